@@ -1,0 +1,26 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_library(hem_console STATIC)
+hem_sources(hem_console cli/console.cpp)
+target_link_libraries(hem_console PUBLIC hem::render CLI11::CLI11)
+
+add_executable(hem)
+hem_sources(hem cli/main.cpp cli/commands.cpp cli/*_report.cpp)
+target_compile_definitions(hem PRIVATE HEM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hem PRIVATE hem_console nlohmann_json::nlohmann_json)
+
+if(HEM_VIEWER)
+  find_package(glfw3 REQUIRED)
+  add_executable(hem-view)
+  hem_sources(hem-view view/*.cpp)
+  target_link_libraries(hem-view PRIVATE hem_console hem::gl glfw)
+endif()
+
+if(HEM_BENCH)
+  find_package(meshoptimizer REQUIRED)
+  add_executable(hem-bench)
+  hem_sources(hem-bench bench/*.cpp)
+  target_link_libraries(hem-bench PRIVATE hem_console meshoptimizer::meshoptimizer)
+  add_dependencies(hem-bench hem)
+endif()

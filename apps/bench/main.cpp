@@ -1,0 +1,113 @@
+// Times hem beside its peers, on inputs that it makes. See docs/performance.md.
+#include <fmt/core.h>
+#include <meshoptimizer.h>
+
+#include "hem/apps/bench/inputs.h"
+#include "hem/apps/bench/openmesh_peer.h"
+#include "hem/apps/bench/race.h"
+#include "hem/apps/cli/options.h"
+#include "hem/core/io/write.h"
+#include "hem/core/mesh/mesh.h"
+#include "hem/render/buffers/flatten.h"
+
+namespace hem::bench {
+namespace {
+
+void race_reading(const Track& track, Index faces) {
+  const auto expect_all = [faces](std::size_t read) {
+    if (read != faces) throw Error(fmt::format("{} of {} faces were read", read, faces));
+  };
+  for (const auto& [label, name] :
+       {std::pair("OBJ", "sound.obj"), {"binary STL", "sound.stl"}, {"binary PLY", "sound.ply"}}) {
+    const Path file = track.file(name);
+    track.race(fmt::format("{} to half-edge mesh", label), Track::call([&] {
+                 expect_all(build(std::move(read_model(file).parts[0].soup)).face_count());
+               }),
+               "OpenMesh read_mesh", Track::call([&] { expect_all(openmesh_read(file)); }));
+  }
+}
+
+void race_surface(const Track& track) {
+  const std::string hem = Track::sibling("hem");
+  const std::string sound = track.file("sound.stl");
+  const std::string broken = track.file("damaged.stl");
+  const std::string out = track.file("out.stl");
+  track.race("check --surface, STL", track.process({hem, "check", sound, "--surface"}), "admesh -e",
+             track.process({"admesh", "-e", sound}));
+  track.race("repair --surface, sound STL",
+             track.process({hem, "repair", sound, "-o", out, "--surface"}), "admesh",
+             track.process({"admesh", "-b", out, sound}));
+  // Holes that touch at a corner are cut apart, which STL cannot hold: hence the status.
+  track.race("repair --surface, 1% damaged STL",
+             track.process({hem, "repair", broken, "-o", out, "--surface"}, cli::exit_defects),
+             "admesh", track.process({"admesh", "-b", out, broken}));
+}
+
+void race_export(const Track& track, const Soup& soup) {
+  const std::string work = "export, OBJ to GLB";
+  if (!track.wants(work)) return;
+  const std::string in = track.file("sound.obj");
+  const std::string out = track.file("out.glb");
+  track.race(work, track.process({Track::sibling("hem"), "export", in, "-o", out}),
+             "gltfpack -noq (makes no normals)",
+             track.process({"gltfpack", "-noq", "-i", in, "-o", out}));
+
+  const RenderBuffers buffers = flatten(soup);
+  const auto miss_ratio = [&](const std::vector<Index>& indices) {
+    return meshopt_analyzeVertexCache(indices.data(), indices.size(), buffers.vertex_count(), 16, 0,
+                                      0)
+        .acmr;
+  };
+  std::vector<Index> best(soup.faces.corner_count());
+  meshopt_optimizeVertexCache(best.data(), soup.faces.vertices().data(), best.size(),
+                              soup.vertex_count());
+  const double ours =
+      miss_ratio(tabulate<Index>(buffers.index_count(), [&](Index i) { return buffers.index(i); }));
+  fmt::print("  cache misses a triangle: hem {:.4f}, meshoptimizer {:.4f} ({:+.1f}%)\n", ours,
+             miss_ratio(best), 100 * (ours / miss_ratio(best) - 1));
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Times hem beside its peers, and prints the ratios.", "hem-bench");
+  Index triangles = 1'200'000;
+  int runs = 5;
+  std::string only;
+  std::string keep;
+  bool shuffles = false;
+  app.add_option("--triangles", triangles, "The size of the inputs")
+      ->capture_default_str()
+      ->check(CLI::Range(100, 100'000'000));
+  app.add_option("--runs", runs, "The median of this many runs counts")
+      ->capture_default_str()
+      ->check(CLI::PositiveNumber);
+  app.add_option("--only", only, "Only the work whose name holds this");
+  app.add_option("--keep", keep, "Copy the inputs to this folder")->check(CLI::ExistingDirectory);
+  app.add_flag("--shuffled", shuffles, "Put vertices and faces in random order");
+  if (const std::optional<int> status = cli::parse(app, argc, argv)) return *status;
+
+  const Soup soup = shuffles ? shuffled(scanned_torus(triangles)) : scanned_torus(triangles);
+  fmt::print("{} triangles, median of {} runs\n", soup.faces.size(), runs);
+  const Track track(soup.faces.size(), runs, only);
+  Soup narrow = soup;
+  for (Vec3& position : narrow.positions) position = rounded_to_float(position);
+  write_model(make_model(soup), track.file("sound.obj"));
+  write_model(make_model(narrow), track.file("sound.ply"));
+  write_model(make_model(narrow), track.file("sound.stl"));
+  write_model(make_model(damaged(narrow, 0.01)), track.file("damaged.stl"));
+  if (!keep.empty())
+    std::filesystem::copy(track.file(""), keep,
+                          std::filesystem::copy_options::overwrite_existing |
+                              std::filesystem::copy_options::recursive);
+
+  race_reading(track, soup.faces.size());
+  race_surface(track);
+  race_export(track, soup);
+  return cli::exit_ok;
+}
+
+}  // namespace
+}  // namespace hem::bench
+
+int main(int argc, char** argv) {
+  return hem::cli::run_guarded([&] { return hem::bench::run(argc, argv); });
+}

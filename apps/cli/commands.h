@@ -1,0 +1,46 @@
+#pragma once
+
+// What each command of `hem` does, once its arguments are parsed. Each returns the exit status.
+
+#include <optional>
+#include <vector>
+
+#include "hem/apps/cli/console.h"
+#include "hem/core/check/check.h"
+#include "hem/core/repair/repair.h"
+#include "hem/render/export/glb.h"
+
+namespace hem::cli {
+
+/// What all commands that read one model and write another have in common.
+struct Conversion {
+  Path input;
+  Path output;
+  ReadOptions read;
+  Frame frame;  ///< overrides the input's
+  double scale = 1;
+  std::optional<bool> as_text;
+  GlbOptions glb;
+};
+
+struct CheckJob {
+  std::vector<Path> files;
+  ReadOptions read;
+  std::optional<Goal> goal;
+  CheckOptions options;
+  bool json = false;
+};
+
+struct RepairJob {
+  Conversion conversion;
+  std::optional<Goal> goal;
+  RepairOptions options;
+  bool json = false;
+};
+
+int run_check(const CheckJob& job);
+int run_repair(const RepairJob& job);
+int run_convert(const Conversion& job);
+int run_export(const Conversion& job);
+
+}  // namespace hem::cli

@@ -1,0 +1,137 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "hem/apps/cli/commands.h"
+#include "hem/apps/cli/options.h"
+
+namespace hem::cli {
+namespace {
+
+/// `view` and `render` live in a program of their own, so that this one needs no OpenGL.
+int hand_over_to_viewer(char** argv) {
+  const Path viewer = std::filesystem::read_symlink("/proc/self/exe").replace_filename("hem-view");
+  execv(viewer.c_str(), argv);
+  fmt::print(stderr, "hem: cannot start {}: {}\n", viewer.string(), std::strerror(errno));
+  return exit_bad_input;
+}
+
+void add_tolerance(CLI::App& command, std::optional<double>& tolerance) {
+  command
+      .add_option("--tolerance", tolerance,
+                  "The widest crack, in the input's units (default: from its size and precision)")
+      ->check(CLI::Range(0.0, 1e300, "LENGTH"));
+}
+
+void add_conversion(CLI::App& command, Conversion& job) {
+  static const std::map<std::string, double> units{{"um", 1e-6}, {"mm", 1e-3},   {"cm", 1e-2},
+                                                   {"m", 1},     {"in", 0.0254}, {"ft", 0.3048}};
+  command.add_option("IN", job.input, "An OBJ, STL, PLY or OFF file")->required();
+  command
+      .add_option("-o,--output", job.output, "The file to write; its extension picks the format")
+      ->required();
+  add_resource_root(command, job.read);
+  command
+      .add_option_function<std::string>(
+          "--units", [&](const std::string& unit) { job.frame.metres_per_unit = units.at(unit); },
+          "The input's unit, for an output that has one")
+      ->check(CLI::IsMember(units));
+  add_up_option(command, job.frame.up, "The input's up axis, for an output that has one");
+  command.add_option("--scale", job.scale, "Multiply all lengths by this")
+      ->check(CLI::Range(1e-300, 1e300, "FACTOR"));
+  auto* text =
+      command.add_flag_callback("--text", [&] { job.as_text = true; }, "Write STL or PLY as text");
+  command.add_flag_callback(
+             "--binary", [&] { job.as_text = false; }, "Write STL or PLY as binary")
+      ->excludes(text);
+  add_normals_option(command, job.glb.flatten.normals);
+  command.add_flag("--double-sided", job.glb.double_sided,
+                   "GLB: have the backs of faces drawn too");
+}
+
+CLI::App* add_check(CLI::App& app, CheckJob& job) {
+  CLI::App* command = app.add_subcommand("check", "Find and locate the defects of models");
+  command->add_option("FILE", job.files, "OBJ, STL, PLY or OFF files")->required();
+  add_goal(*command, job.goal, "input");
+  command->add_flag("--json", job.json, "Print everything, as one line of JSON for each file");
+  std::vector<std::string> kinds;
+  for (const DefectKind kind : defect_kinds) kinds.emplace_back(name(kind));
+  command
+      ->add_option_function<std::vector<std::string>>(
+          "--ignore",
+          [&](const std::vector<std::string>& names) {
+            for (const DefectKind kind : defect_kinds)
+              if (std::ranges::count(names, name(kind)) > 0) job.options.ignored.push_back(kind);
+          },
+          "Do not fail for this kind of defect")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check(CLI::IsMember(kinds).description(""))
+      ->type_name("KIND");
+  command->add_flag("--strict", job.options.strict, "Fail for notes too");
+  add_tolerance(*command, job.options.tolerance);
+  add_resource_root(*command, job.read);
+  command->footer("Example: hem check part.stl --surface --ignore sliver_face");
+  return command;
+}
+
+CLI::App* add_repair(CLI::App& app, RepairJob& job) {
+  CLI::App* command = app.add_subcommand("repair", "Mend the defects of a model");
+  add_conversion(*command, job.conversion);
+  add_goal(*command, job.goal, "output");
+  command->add_flag("--json", job.json, "Print the report as one line of JSON");
+  command->add_flag("--merge-parts", job.options.merge_parts, "Repair all objects as one");
+  add_tolerance(*command, job.options.surface.tolerance);
+  const auto add_step = [&](const char* flag, bool& step, const char* help) {
+    command->add_flag_callback(flag, [&step] { step = false; }, help)->group("Steps to leave out");
+  };
+  Steps& steps = job.options.surface.steps;
+  add_step("--no-non-finite", steps.non_finite, "Keep NaN and infinite vertices");
+  add_step("--no-degenerate", steps.degenerate, "Keep faces without area");
+  add_step("--no-duplicates", steps.duplicates, "Keep repeated faces");
+  add_step("--no-weld", steps.cracks, "Leave cracks open");
+  add_step("--no-t-junctions", steps.t_junctions, "Do not split edges at T-junctions");
+  add_step("--no-cut", steps.non_manifold, "Keep non-manifold edges and vertices");
+  add_step("--no-orient", steps.orientation, "Do not reverse any face");
+  command->footer("Example: hem repair scan.obj -o scan.glb");
+  return command;
+}
+
+int run(int argc, char** argv) {
+  if (argc > 1 && (argv[1] == std::string_view("view") || argv[1] == std::string_view("render")))
+    return hand_over_to_viewer(argv);
+
+  CLI::App app("hem checks and repairs meshes, and exports them for rendering.", "hem");
+  app.require_subcommand(1);
+  app.set_version_flag("--version", "hem " HEM_VERSION);
+  app.footer(
+      "Exit status: 0 if the goal is met, 1 if defects are found or left, 2 for bad usage or "
+      "input.");
+  CheckJob check;
+  RepairJob repair;
+  Conversion conversion;
+  const CLI::App* checking = add_check(app, check);
+  const CLI::App* repairing = add_repair(app, repair);
+  add_conversion(*app.add_subcommand("convert", "Write a model in another format, defects and all")
+                      ->footer("Example: hem convert scan.ply -o scan.obj"),
+                 conversion);
+  CLI::App* exporting = app.add_subcommand("export", "Write a model's GPU buffers as a GLB")
+                            ->footer("Example: hem export chair.obj -o chair.glb --normals 30");
+  add_conversion(*exporting, conversion);
+  app.add_subcommand("view", "Show a model and its defects in a window");
+  app.add_subcommand("render", "Draw a model and its defects to a PNG");
+  if (const std::optional<int> status = parse(app, argc, argv)) return *status;
+  if (checking->parsed()) return run_check(check);
+  if (repairing->parsed()) return run_repair(repair);
+  return exporting->parsed() ? run_export(conversion) : run_convert(conversion);
+}
+
+}  // namespace
+}  // namespace hem::cli
+
+int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a file-size limit is an error like a full disk
+  return hem::cli::run_guarded([&] { return hem::cli::run(argc, argv); });
+}

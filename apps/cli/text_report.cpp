@@ -1,0 +1,125 @@
+#include "hem/apps/cli/text_report.h"
+
+#include <fmt/format.h>
+
+#include "hem/core/base/strings.h"
+
+namespace hem::cli {
+namespace {
+
+using enum DefectKind;
+
+std::string counted(std::size_t number, std::string_view one, std::string_view many = {}) {
+  if (number == 1) return fmt::format("1 {}", one);
+  return many.empty() ? fmt::format("{} {}s", number, one) : fmt::format("{} {}", number, many);
+}
+
+/// A file's name as it can be pasted into a shell.
+std::string quoted(const Path& file) {
+  const std::string text = printable(file.string());
+  if (text.find_first_of(" '\"\\$&;|<>()*?![]{}#~`") == std::string::npos) return text;
+  std::string result = "'";
+  for (const char c : text) result += c == '\'' ? "'\\''" : std::string(1, c);
+  return result + "'";
+}
+
+std::string point(const Vec3& p) {
+  // Map coordinates need more digits to tell places apart.
+  const int digits = p.cwiseAbs().maxCoeff() >= 1e4 ? 10 : 5;
+  return fmt::format("({1:.{0}g}, {2:.{0}g}, {3:.{0}g})", digits, p.x() + 0.0, p.y() + 0.0,
+                     p.z() + 0.0);
+}
+
+std::string place(DefectKind kind, const Defect& defect) {
+  const auto& v = defect.vertices;
+  switch (kind) {
+    case non_finite_vertex:
+    case non_manifold_vertex:
+    case unused_vertex: return fmt::format("vertex {}", v[0]);
+    case crack: return fmt::format("edges {}-{} and {}-{}", v[0], v[1], v[2], v[3]);
+    case t_junction: return fmt::format("vertex {} in edge {}-{}", v[0], v[1], v[2]);
+    case non_orientable:
+    case non_manifold_edge: return fmt::format("edge {}-{}", v[0], v[1]);
+    case inside_out_shell: return fmt::format("the shell of face {}", defect.faces[0]);
+    case hole: return fmt::format("{} edges from vertex {}", v.size(), v[0]);
+    case self_intersection: return fmt::format("faces {} and {}", defect.faces[0], defect.faces[1]);
+    default: return fmt::format("face {}", defect.faces[0]);
+  }
+}
+
+std::string where(DefectKind kind, const DefectList& defects, bool has_parts) {
+  const Defect first = defects[0];
+  return fmt::format("{}{}{} at {}", defects.size() > 1 ? "first: " : "",
+                     has_parts ? fmt::format("part {}, ", first.part) : "", place(kind, first),
+                     point(first.position));
+}
+
+void print_row(std::string_view status, DefectKind kind, Index number, std::string_view rest) {
+  fmt::print("  {:<7} {:>7}  {:<19}  {}\n", status, number, name(kind), rest);
+}
+
+void print_rows(std::string_view status, const Defects& defects, bool has_parts) {
+  for (const DefectKind kind : defect_kinds)
+    if (!defects[kind].empty())
+      print_row(status, kind, defects[kind].size(), where(kind, defects[kind], has_parts));
+}
+
+std::string figure(std::optional<double> value) {
+  return value ? fmt::format("{:.6g}", *value) : "none";
+}
+
+}  // namespace
+
+void print_text(const Path& file, const Model& model, const CheckReport& report) {
+  const Goal goal = report.options.goal;
+  fmt::print("{}: {} {}\n", printable(file.string()), report.ok() ? "a sound" : "not a sound",
+             name(goal));
+  fmt::print("  {}, {}, {}{}, {}\n", counted(report.vertices, "vertex", "vertices"),
+             counted(report.faces, "face"),
+             model.parts.size() > 1 ? counted(model.parts.size(), "part") + ", " : "",
+             counted(report.components, "component"), counted(report.open_borders, "open border"));
+  const Vec3 size = report.bounds.isEmpty() ? Vec3::Zero() : report.bounds.sizes().eval();
+  fmt::print("  size {:.6g} x {:.6g} x {:.6g}{}, area {:.6g}, volume {}\n", size.x(), size.y(),
+             size.z(), model.frame.metres_per_unit == 0.001 ? " mm" : "", report.area,
+             figure(report.volume));
+
+  bool is_mendable = false;
+  for (const DefectKind kind : defect_kinds) {
+    const DefectList& defects = report.defects[kind];
+    if (defects.empty()) continue;
+    print_row(name(report.severity(kind)), kind, defects.size(),
+              kind == missing_resource
+                  ? fmt::format("'{}' (see --resource-root)", printable(model.missing[0].reference))
+                  : where(kind, defects, model.parts.size() > 1));
+    is_mendable |= !is_note(kind) && report.severity(kind) == Severity::error;
+  }
+  if (!is_mendable) return;
+  // Saving as STL would undo cuts, so a surface goes to a format that keeps them.
+  const bool needs_indices = goal == Goal::surface && format_of(file) == Format::stl;
+  const Path output =
+      file.stem().string() + "-repaired" + (needs_indices ? ".obj" : file.extension().string());
+  fmt::print("  To mend the errors: hem repair {} -o {} --{}\n", quoted(file), quoted(output),
+             name(goal));
+}
+
+void print_text(const Path& input, const Path& output, Goal goal, const RepairReport& report,
+                bool has_parts) {
+  fmt::print("{} -> {}: {} {}\n", printable(input.string()), printable(output.string()),
+             !report.ok()            ? "still not a sound"
+             : report.mended.empty() ? "already a sound"
+                                     : "repaired to a sound",
+             name(goal));
+  print_rows("mended", report.mended, has_parts);
+  if (!report.mended_after_saving.empty())
+    fmt::print("  also mended what saving would have caused: {}\n",
+               report.mended_after_saving.summary());
+  print_rows("left", report.remaining, has_parts);
+  const Summary& a = report.before;
+  const Summary& b = report.after;
+  fmt::print("  vertices {} -> {}, faces {} -> {}, shells {} -> {}, cavities {} -> {}\n",
+             a.vertices, b.vertices, a.faces, b.faces, a.shells, b.shells, a.cavities, b.cavities);
+  fmt::print("  area {} -> {}, volume {} -> {}\n", figure(a.area), figure(b.area), figure(a.volume),
+             figure(b.volume));
+}
+
+}  // namespace hem::cli

@@ -1,0 +1,26 @@
+# What all of hem's targets have in common.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Headers are included as "hem/core/...", through links to the source folders.
+set(HEM_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${HEM_INCLUDE_DIR}/hem)
+foreach(folder core render apps tests)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${HEM_INCLUDE_DIR}/hem/${folder} SYMBOLIC)
+endforeach()
+
+# Gives a target the sources that match the patterns, and the project's compiler settings.
+function(hem_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PUBLIC ${HEM_INCLUDE_DIR})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Fused multiply-adds would void the predicates' error bounds, and differ between machines.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
+  if(HEM_SANITIZE)
+    target_compile_options(${target} PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_definitions(${target} PUBLIC _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  endif()
+endfunction()

@@ -1,0 +1,10 @@
+find_package(Boost REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(OpenMesh REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(hem_core STATIC)
+add_library(hem::core ALIAS hem_core)
+hem_sources(hem_core *.cpp)
+target_link_libraries(hem_core PUBLIC Eigen3::Eigen OpenMeshCore fmt::fmt PRIVATE Boost::headers TBB::tbb)

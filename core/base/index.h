@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <iterator>
+#include <limits>
+
+namespace hem {
+
+/// Numbers a vertex, face, corner or any other element, from 0.
+using Index = std::uint32_t;
+
+/// The index of no element.
+inline constexpr Index none = std::numeric_limits<Index>::max();
+
+/// The size of a container, as an Index.
+template <class Container>
+constexpr Index count(const Container& container) {
+  return static_cast<Index>(std::size(container));
+}
+
+}  // namespace hem

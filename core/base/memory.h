@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace hem {
+
+/// Asks for huge pages behind memory that is about to be filled. On large meshes, faulting in small
+/// pages costs more than the work done on them.
+void expect_to_fill(const void* data, std::size_t bytes);
+
+template <class T>
+void reserve_large(std::vector<T>& values, std::size_t size) {
+  values.reserve(size);
+  expect_to_fill(values.data(), size * sizeof(T));
+}
+
+/// `std::vector<T>(size, value...)` for arrays that grow with the mesh.
+template <class T, class... Value>
+std::vector<T> large_vector(std::size_t size, const Value&... value) {
+  std::vector<T> values;
+  reserve_large(values, size);
+  values.resize(size, value...);
+  return values;
+}
+
+}  // namespace hem

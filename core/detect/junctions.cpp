@@ -1,0 +1,205 @@
+#include "hem/core/detect/junctions.h"
+
+#include <numbers>
+#include <tuple>
+
+namespace hem {
+namespace {
+
+/// Faces this close in angle about an edge count as lying on each other.
+constexpr double touching_angle = 1e-4;
+
+class JunctionPairing {
+ public:
+  JunctionPairing(const Survey& survey, const Lists& junctions, Sheets& sheets,
+                  std::vector<Index>& twin)
+      : survey_(survey),
+        faces_(survey.faces),
+        junctions_(junctions),
+        sheets_(sheets),
+        twin_(twin) {}
+
+  void run() {
+    // Sheets that may yet close choose first, so that a fin never takes the place of a wall.
+    const std::vector<std::uint8_t> dangles = find_dangling_sides();
+    const auto closable = [&](Index item) { return dangles[item] == 0; };
+    const auto any = [](Index) { return true; };
+    sweep(closable, &JunctionPairing::pair_if_balanced);
+    sweep(closable, &JunctionPairing::pair_opposites);
+    sweep(closable, &JunctionPairing::pair_by_reversing);
+    sweep(any, &JunctionPairing::pair_if_balanced);
+    sweep(any, &JunctionPairing::pair_opposites);
+  }
+
+ private:
+  using Sides = std::vector<Index>;
+
+  Index sheet(Index side) const { return sheets_.sheet_of(faces_.face_of(side)); }
+
+  /// The direction of a side once its face is wound like its sheet.
+  bool ascends(Index side) const {
+    return survey_.ascends(side) != sheets_.is_reversed(faces_.face_of(side));
+  }
+
+  void sweep(const auto& takes_part, void (JunctionPairing::*pair)(Sides&)) {
+    Sides sides;
+    for (Index j = 0; j < junctions_.size(); ++j) {
+      sides.clear();
+      for (Index item = junctions_.starts[j]; item < junctions_.starts[j + 1]; ++item)
+        if (takes_part(item) && twin_[junctions_.items[item]] == none)
+          sides.push_back(junctions_.items[item]);
+      if (sides.size() >= 2) (this->*pair)(sides);
+    }
+  }
+
+  bool try_pair(Index a, Index b) {
+    if (survey_.are_stacked(a, b) || !sheets_.join(a, b)) return false;
+    twin_[a] = b;
+    twin_[b] = a;
+    return true;
+  }
+
+  /// For each item of `junctions_`, 1 if its sheet cannot close: it has a side without a possible
+  /// partner, once all such sheets are set aside.
+  std::vector<std::uint8_t> find_dangling_sides() const {
+    const std::vector<Index>& sides = junctions_.items;
+    std::vector<Index> junction_of(sides.size());
+    std::vector<std::uint8_t> at_junction(faces_.corner_count());
+    for (Index j = 0; j < junctions_.size(); ++j)
+      for (Index item = junctions_.starts[j]; item < junctions_.starts[j + 1]; ++item) {
+        junction_of[item] = j;
+        at_junction[sides[item]] = 1;
+      }
+    std::vector<std::uint8_t> dangles(sheets_.capacity());
+    std::vector<Index> pending;
+    const auto mark = [&](Index side) {
+      if (std::exchange(dangles[sheet(side)], 1) == 0) pending.push_back(sheet(side));
+    };
+    const auto inspect = [&](Index j) {
+      Index first = none;
+      for (const Index side : junctions_[j]) {
+        if (dangles[sheet(side)] != 0) continue;
+        if (first != none && !survey_.are_stacked(first, side)) return;
+        first = side;
+      }
+      for (const Index side : junctions_[j]) mark(side);
+    };
+    for (Index side = 0; side < faces_.corner_count(); ++side)
+      if (twin_[side] == none && at_junction[side] == 0) mark(side);
+    for (Index j = 0; j < junctions_.size(); ++j) inspect(j);
+    const Lists items_of =
+        group_by(count(sides), sheets_.capacity(), [&](Index item) { return sheet(sides[item]); });
+    while (!pending.empty()) {
+      const Index next = pending.back();
+      pending.pop_back();
+      for (const Index item : items_of[next]) inspect(junction_of[item]);
+    }
+    return tabulate<std::uint8_t>(count(sides), [&](Index i) { return dangles[sheet(sides[i])]; });
+  }
+
+  /// Pairs the sides of each sheet that passes the edge just once, and takes them off the list.
+  void pair_within_sheets(Sides& sides) {
+    const auto sheet_of = [&](Index side) { return sheet(side); };
+    std::ranges::stable_sort(sides, {}, sheet_of);
+    for_each_run(sides, sheet_of, [&](std::span<Index> run) {
+      if (run.size() == 2) try_pair(run[0], run[1]);
+    });
+    std::erase_if(sides, [&](Index side) { return twin_[side] != none; });
+  }
+
+  std::ptrdiff_t surplus(const Sides& sides) const {
+    return 2 * std::ranges::count_if(sides, [&](Index s) { return ascends(s); }) -
+           std::ssize(sides);
+  }
+
+  void pair_if_balanced(Sides& sides) {
+    pair_within_sheets(sides);
+    if (surplus(sides) == 0) pair_around_edge(sides);
+  }
+
+  /// Leaves out what one direction has too many of: backs of other faces, then the least sheets.
+  void pair_opposites(Sides& sides) {
+    pair_within_sheets(sides);
+    const std::ptrdiff_t extra = surplus(sides);
+    using Claim = std::tuple<bool, bool, float, Index, Index>;
+    std::vector<Claim> claims;
+    for (const Index side : sides) {
+      const bool is_back =
+          sides.size() <= 16 && std::ranges::any_of(sides, [&](Index other) {
+            return ascends(other) != ascends(side) && survey_.are_stacked(side, other);
+          });
+      claims.emplace_back(ascends(side) == (extra > 0), is_back,
+                          -static_cast<float>(sheets_.area(sheet(side))), sheet(side), side);
+    }
+    std::ranges::sort(claims);
+    sides.resize(sides.size() - static_cast<std::size_t>(std::abs(extra)));
+    for (std::size_t i = 0; i < sides.size(); ++i) sides[i] = std::get<4>(claims[i]);
+    pair_around_edge(sides);
+  }
+
+  /// What is left between sheets that could close runs one way; one of them is wound wrongly.
+  void pair_by_reversing(Sides& sides) {
+    for (std::size_t i = 0; i + 1 < sides.size(); ++i)
+      if (try_pair(sides[i], sides[i + 1])) ++i;
+  }
+
+  /// Goes round the edge and matches sides like brackets: a descending side opens a wedge of solid
+  /// and an ascending one closes it. Where faces touch, closing comes first.
+  void pair_around_edge(const Sides& sides) {
+    if (sides.empty()) return;
+    const Soup& soup = survey_.soup;
+    const Vec3 axis =
+        soup.side_vector(sides[0]).normalized() * (survey_.ascends(sides[0]) ? 1.0 : -1.0);
+    const Vec3 x = axis.unitOrthogonal();
+    const Vec3 y = axis.cross(x);
+    const Channel* material = soup.attributes.find(channel::material, Domain::face);
+    const Channel* group = soup.attributes.find(channel::group, Domain::face);
+
+    struct Blade {
+      double angle;
+      std::tuple<std::int64_t, std::int64_t, std::int64_t>
+          layer;  // nests stacked faces the same way at every edge
+      Index side;
+      bool opens;
+    };
+    std::vector<Blade> blades;
+    for (const Index side : sides) {
+      const Index face = faces_.face_of(side);
+      const Vec3 inward = soup.area_vector(face).cross(soup.side_vector(side));
+      const bool opens = !ascends(side);
+      const int sign = opens ? 1 : -1;
+      const double turns = (std::atan2(inward.dot(y), inward.dot(x)) + sign * touching_angle) /
+                           (2 * std::numbers::pi);
+      const auto label = [&](const Channel* c) { return c == nullptr ? 0 : c->rows[face]; };
+      blades.push_back({std::isfinite(turns) ? static_cast<float>(turns - std::floor(turns)) : 0,
+                        {sign * std::int64_t{label(material)}, sign * std::int64_t{label(group)},
+                         sign * std::int64_t{face}},
+                        side,
+                        opens});
+    }
+    std::ranges::sort(blades, {}, [](const Blade& b) { return std::pair(b.angle, b.layer); });
+    Sides open;
+    for (const bool first_lap : {true, false})
+      for (const Blade& blade : blades) {
+        if (blade.opens && first_lap) open.push_back(blade.side);
+        if (!blade.opens && twin_[blade.side] == none && !open.empty() &&
+            try_pair(open.back(), blade.side))
+          open.pop_back();
+      }
+  }
+
+  const Survey& survey_;
+  const Faces& faces_;
+  const Lists& junctions_;
+  Sheets& sheets_;
+  std::vector<Index>& twin_;
+};
+
+}  // namespace
+
+void pair_at_junctions(const Survey& survey, const Lists& junctions, Sheets& sheets,
+                       std::vector<Index>& twin) {
+  if (!junctions.empty()) JunctionPairing(survey, junctions, sheets, twin).run();
+}
+
+}  // namespace hem

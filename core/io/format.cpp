@@ -1,0 +1,55 @@
+#include "hem/core/io/format.h"
+
+#include <fmt/format.h>
+
+#include "hem/core/base/error.h"
+#include "hem/core/base/strings.h"
+
+namespace hem {
+namespace {
+
+constexpr std::array<std::string_view, 5> names{"OBJ", "STL", "PLY", "OFF", "GLB"};
+
+}  // namespace
+
+Format format_of(const Path& path) {
+  for (std::size_t i = 0; i < names.size(); ++i)
+    if (same_word(path.extension().string(), fmt::format(".{}", names[i])))
+      return static_cast<Format>(i);
+  throw Error(fmt::format(
+      "{}: unknown format; the extension must be .obj, .stl, .ply, .off or .glb", path.string()));
+}
+
+std::string_view name(Format format) { return names[static_cast<std::size_t>(format)]; }
+
+Frame frame_of(Format format) {
+  if (format == Format::stl) return {0.001, UpAxis::z};
+  if (format == Format::glb) return {1, UpAxis::y};
+  return {};
+}
+
+std::string convert_frame(Model& model, const Frame& to, double scale) {
+  Frame& from = model.frame;
+  std::vector<std::string> done;
+  Transform change = Transform::Identity();
+  if (from.metres_per_unit && to.metres_per_unit)
+    scale *= *from.metres_per_unit / *to.metres_per_unit;
+  if (scale != 1) {
+    change.scale(scale);
+    done.push_back(fmt::format("scaled by {:g}", scale));
+    if (to.metres_per_unit && from.metres_per_unit && *from.metres_per_unit != *to.metres_per_unit)
+      done.back() += *to.metres_per_unit == 1 ? " into metres" : " into millimetres";
+  }
+  if (from.up && to.up && *from.up != *to.up) {
+    const double sign = *to.up == UpAxis::y ? 1 : -1;
+    change.linear() *= Eigen::Matrix3d{{1, 0, 0}, {0, 0, sign}, {0, -sign, 0}};
+    done.emplace_back(*to.up == UpAxis::y ? "turned from Z up to Y up"
+                                          : "turned from Y up to Z up");
+  }
+  for (Instance& instance : model.instances) instance.transform = change * instance.transform;
+  if (to.metres_per_unit) from.metres_per_unit = to.metres_per_unit;
+  if (to.up) from.up = to.up;
+  return fmt::format("{}", fmt::join(done, " and "));
+}
+
+}  // namespace hem

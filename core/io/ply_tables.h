@@ -1,0 +1,66 @@
+#pragma once
+
+// PLY as what it is underneath: tables of numbers, in text or either byte order.
+
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hem/core/base/index.h"
+#include "hem/core/soup/attributes.h"
+
+namespace hem::ply {
+
+std::string_view type_name(Scalar type);
+
+/// The number that stands for full intensity in a colour of this type.
+double full_intensity(Scalar type);
+
+/// Calls `use` with a zero of the C++ type that `type` names.
+template <class Use>
+auto with_type(Scalar type, const Use& use) {
+  switch (type) {
+    case Scalar::int8: return use(std::int8_t{});  // NOLINT(bugprone-branch-clone): types differ
+    case Scalar::uint8: return use(std::uint8_t{});
+    case Scalar::int16: return use(std::int16_t{});
+    case Scalar::uint16: return use(std::uint16_t{});
+    case Scalar::int32: return use(std::int32_t{});
+    case Scalar::uint32: return use(std::uint32_t{});
+    case Scalar::float32: return use(float{});
+    default: return use(double{});
+  }
+}
+
+struct Column {
+  std::string name;
+  Scalar type = Scalar::float32;
+  bool is_list = false;
+  Scalar count_type = Scalar::uint8;
+  double lowest = -std::numeric_limits<double>::infinity();  ///< finite for vertex indices,
+  double vertices = 0;                                       ///< which lie below this
+  std::vector<double> values{};
+  std::vector<Index> starts{};  ///< of each row's list in `values`, and their end
+
+  bool holds_vertices() const { return lowest >= -1; }
+  bool accepts(double value) const {
+    return !holds_vertices() || (value >= lowest && value < vertices);
+  }
+};
+
+struct Table {
+  std::string name;
+  Index rows = 0;
+  std::vector<Column> columns{};
+};
+
+struct File {
+  bool is_text = false;
+  std::vector<Table> tables;
+  std::vector<std::string> texture_files;
+};
+
+/// Throws Error with the line or offset, also if a vertex index is out of range.
+File parse(std::string_view bytes);
+
+}  // namespace hem::ply

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "hem/core/io/files.h"
+#include "hem/core/soup/model.h"
+
+namespace hem {
+
+struct ReadOptions {
+  /// A further folder in or below which the model may find its materials and textures.
+  Path resource_root{};
+};
+
+/// Reads an OBJ, STL, PLY or OFF file, defects and all. Throws Error with the file's name, the line
+/// or offset, and the cause. Companion files that cannot be found are listed in `Model::missing`.
+Model read_model(const Path& path, const ReadOptions& options = {});
+
+}  // namespace hem

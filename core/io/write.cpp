@@ -1,0 +1,30 @@
+#include "hem/core/io/write.h"
+
+#include <fmt/core.h>
+
+#include "hem/core/base/error.h"
+#include "hem/core/io/codecs.h"
+#include "hem/core/io/fit.h"
+
+namespace hem {
+
+std::vector<std::string> write_model(Model model, const Path& path) {
+  const Format format = format_of(path);
+  for (const Part& part : model.parts) validate(part.soup);
+  fit_to_format(model, format);
+  Outputs outputs;
+  OutputFile& file = outputs.create(path);
+  Companions companions(outputs, path);
+  switch (format) {
+    case Format::obj: write_obj(model, file, companions); break;
+    case Format::stl: write_stl(model, file); break;
+    case Format::ply: write_ply(model, file, companions); break;
+    case Format::off: write_off(model, file); break;
+    default:
+      throw Error(fmt::format("{}: use save_model to write {}", path.string(), name(format)));
+  }
+  outputs.commit();
+  return std::move(model.dropped);
+}
+
+}  // namespace hem

@@ -1,0 +1,44 @@
+#pragma once
+
+// Traversals and measures of a Mesh. Those in soup/measure.h (area, volume, bounds, components)
+// work on `mesh.soup()`.
+
+#include <span>
+#include <vector>
+
+#include "hem/core/mesh/mesh.h"
+
+namespace hem {
+
+/// The vertices and the faces around a vertex, in order.
+std::vector<Index> neighbours(const Mesh& mesh, Index vertex);
+std::vector<Index> faces_around(const Mesh& mesh, Index vertex);
+
+/// Of unit length; zero for a face without area.
+Vec3 face_normal(const Mesh& mesh, Index face);
+
+/// The mean of the normals around a vertex, weighted by angle.
+Vec3 vertex_normal(const Mesh& mesh, Index vertex);
+
+/// The half-edges without a face, loop by loop.
+Lists border_loops(const Mesh& mesh);
+
+/// V - E + F, without unused vertices.
+int euler_characteristic(const Mesh& mesh);
+
+/// The number of handles, summed over all components.
+int genus(const Mesh& mesh);
+
+/// The barycentric coordinates of a point on a face, as weights of three of its corners. A polygon
+/// counts as the triangles that it is drawn with.
+std::array<Weight, 3> barycentric(const Mesh& mesh, Index face, const Vec3& point);
+
+/// The value of a channel, in any domain, at a point on a face; empty if it has none there.
+std::vector<double> interpolate(const Mesh& mesh, const Channel& channel, Index face,
+                                const Vec3& point);
+
+/// The vertices that lie inside a border edge of the mesh; if `region` lists faces, of one of
+/// those.
+DefectList t_junctions(const Mesh& mesh, std::span<const Index> region = {});
+
+}  // namespace hem

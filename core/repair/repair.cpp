@@ -1,0 +1,107 @@
+#include "hem/core/repair/repair.h"
+
+#include "hem/core/io/fit.h"
+#include "hem/core/soup/measure.h"
+
+namespace hem {
+namespace {
+
+/// How often saving may undo a repair before the result is left as it is.
+constexpr int most_attempts = 4;
+
+void add_figures(Summary& total, const Soup& soup) {
+  total.vertices += soup.vertex_count();
+  total.faces += soup.faces.size();
+  total.area += area(soup);
+  if (total.volume) *total.volume += volume(soup);
+}
+
+void add_census(Summary& total, const Census& census) {
+  total.shells += census.shells;
+  total.cavities += census.cavities;
+  if (!census.has_volume) total.volume.reset();
+}
+
+/// The outcome of repairing each part once.
+struct Pass {
+  Defects mended;
+  Summary before{.volume = 0};
+  Summary after{.volume = 0};
+  bool settled = true;
+};
+
+Pass repair_parts(Model& model, const SurfaceOptions& options) {
+  Pass pass;
+  for (const Part& part : model.parts) add_figures(pass.before, part.soup);
+  std::vector<SurfaceReport> reports(model.parts.size());
+  run_tasks(count(reports),
+            [&](Index i) { reports[i] = repair_surface(model.parts[i].soup, options); });
+  for (Index i = 0; i < count(reports); ++i) {
+    add_census(pass.before, reports[i].before);
+    pass.mended.append(std::move(reports[i].mended), i);
+    pass.settled = pass.settled && reports[i].settled;
+  }
+  if (pass.mended.empty()) {
+    pass.after = pass.before;
+    return pass;
+  }
+  for (Index i = 0; i < count(reports); ++i) {
+    add_figures(pass.after, model.parts[i].soup);
+    add_census(pass.after, reports[i].after);
+  }
+  return pass;
+}
+
+/// Cuts part coincident vertices, which saving as STL joins again however often they are made.
+bool are_all_cuts(const Defects& defects) {
+  return std::ranges::all_of(defect_kinds, [&](DefectKind kind) {
+    return defects[kind].empty() || kind == DefectKind::non_orientable ||
+           kind == DefectKind::non_manifold_edge || kind == DefectKind::non_manifold_vertex;
+  });
+}
+
+}  // namespace
+
+RepairReport repair(Model& model, Format format, const RepairOptions& options) {
+  SurfaceOptions surface = options.surface;
+  if ((options.merge_parts || format != Format::glb) && !model.instances.empty()) {
+    if (surface.tolerance)
+      *surface.tolerance *=
+          std::cbrt(std::abs(model.instances[0].transform.linear().determinant()));
+    bake_instances(model);
+  }
+  if (!holds_parts(format) && model.parts.size() > 1) model.note_dropped("separate objects");
+  if (options.merge_parts || !holds_parts(format)) merge_parts(model);
+
+  Pass pass = repair_parts(model, surface);
+  RepairReport report{std::move(pass.mended), {}, {}, pass.before, pass.after};
+  bool is_verified = pass.settled && surface.steps == Steps{};
+  for (int attempt = 1; as_saved(model, format); ++attempt) {
+    is_verified = false;
+    if (attempt == most_attempts) break;
+    Model again = model;
+    pass = repair_parts(again, surface);
+    report.after = pass.before;
+    if (are_all_cuts(pass.mended) && (format == Format::stl || pass.mended.empty())) {
+      is_verified = surface.steps == Steps{};
+      if (is_verified) report.remaining = std::move(pass.mended);
+      break;
+    }
+    model = std::move(again);
+    report.after = pass.after;
+    for (const DefectKind kind : defect_kinds)
+      if (format != Format::stl ||
+          (kind != DefectKind::non_manifold_edge && kind != DefectKind::non_manifold_vertex))
+        report.mended_after_saving[kind].append(std::move(pass.mended[kind]), 0);
+    is_verified = pass.settled && surface.steps == Steps{};
+  }
+  if (!is_verified) {
+    Model again = model;
+    pass = repair_parts(again, {.tolerance = surface.tolerance});
+    report.after = pass.before;
+    report.remaining = std::move(pass.mended);
+  }
+  return report;
+}
+
+}  // namespace hem

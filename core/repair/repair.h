@@ -1,0 +1,38 @@
+#pragma once
+
+#include "hem/core/io/format.h"
+#include "hem/core/repair/surface.h"
+#include "hem/core/soup/model.h"
+
+namespace hem {
+
+struct RepairOptions {
+  Goal goal = Goal::surface;
+  SurfaceOptions surface{};
+  bool merge_parts = false;  ///< they are merged anyway for a format that holds only one
+};
+
+/// A model in figures.
+struct Summary {
+  Index vertices = 0;
+  Index faces = 0;
+  Index shells = 0;
+  Index cavities = 0;
+  double area = 0;
+  std::optional<double> volume{};
+};
+
+struct RepairReport {
+  Defects mended;               ///< in the input's indices, after any merging of parts
+  Defects mended_after_saving;  ///< what rounding or the format would have broken
+  Defects remaining;            ///< in the file as it will be read again
+  Summary before;
+  Summary after;
+
+  bool ok() const { return remaining.empty(); }
+};
+
+/// Repairs a model for saving in `format`, and judges it as it will be when read again.
+RepairReport repair(Model& model, Format format, const RepairOptions& options = {});
+
+}  // namespace hem

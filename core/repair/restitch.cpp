@@ -1,0 +1,48 @@
+#include "hem/core/repair/restitch.h"
+
+namespace hem {
+
+void weld(const Survey& survey, const Stitching& stitching, std::span<const Index> cracks,
+          Patch& patch) {
+  const Faces& faces = survey.faces;
+  DisjointSets sets(survey.soup.vertex_count());
+  parallel_for(count(cracks), [&](Index i) {
+    const Index side = cracks[i];
+    const Index twin = stitching.twin[side];
+    const bool same_way = survey.from(side) == survey.from(twin);
+    sets.join(faces.vertex(side), faces.vertex(same_way ? twin : faces.next(twin)));
+    sets.join(faces.vertex(faces.next(side)), faces.vertex(same_way ? faces.next(twin) : twin));
+  });
+  const std::vector<Index> merged = sets.leaders();
+  for (Index corner = 0; corner < faces.corner_count(); ++corner)
+    if (const Index vertex = faces.vertex(corner); merged[vertex] != vertex)
+      patch.relink(corner, merged[vertex]);
+}
+
+void weld_and_cut(const Survey& survey, const Stitching& stitching, Patch& patch) {
+  const Faces& faces = survey.faces;
+  const Lists& corners_at = survey.adjacency().corners_at;
+  const auto is_settled = [&](Index spot) {
+    const std::span<const Index> corners = corners_at[spot];
+    return std::ranges::all_of(corners, [&](Index c) {
+      return stitching.fan[c] == corners[0] && faces.vertex(c) == faces.vertex(corners[0]);
+    });
+  };
+  std::vector<std::uint8_t> taken(survey.soup.vertex_count());
+  std::vector<Index> corners;
+  const auto fan_of = [&](Index corner) { return stitching.fan[corner]; };
+  for (const Index spot : indices_where(corners_at.size(), std::not_fn(is_settled))) {
+    corners.assign(corners_at[spot].begin(), corners_at[spot].end());
+    std::erase_if(corners, [&](Index c) { return survey.is_malformed(faces.face_of(c)); });
+    std::ranges::sort(corners, {},
+                      [&](Index c) { return std::tuple(fan_of(c), faces.vertex(c), c); });
+    for_each_run(corners, fan_of, [&](std::span<Index> fan) {
+      Index vertex = faces.vertex(fan[0]);
+      if (std::exchange(taken[vertex], 1) != 0) vertex = patch.copy_vertex(vertex);
+      for (const Index corner : fan)
+        if (faces.vertex(corner) != vertex) patch.relink(corner, vertex);
+    });
+  }
+}
+
+}  // namespace hem

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "hem/core/detect/stitching.h"
+#include "hem/core/soup/patch.h"
+
+namespace hem {
+
+/// Adds to `patch` the merging of the vertices on the two sides of each given crack. The lowest
+/// vertex stays, where it is.
+void weld(const Survey& survey, const Stitching& stitching, std::span<const Index> cracks,
+          Patch& patch);
+
+/// Adds to `patch` what gives each fan of the stitching a vertex of its own. That closes its cracks
+/// and cuts non-manifold edges and vertices apart. The first fan at a vertex keeps it.
+void weld_and_cut(const Survey& survey, const Stitching& stitching, Patch& patch);
+
+}  // namespace hem

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+
+#include "hem/core/detect/defect.h"
+#include "hem/core/soup/patch.h"
+
+namespace hem {
+
+/// The steps of surface repair, each named for what it mends.
+struct Steps {
+  bool non_finite = true;    ///< takes NaN and infinite vertices out
+  bool degenerate = true;    ///< removes faces without area, keeping the surface closed
+  bool duplicates = true;    ///< removes repeated faces
+  bool cracks = true;        ///< welds borders that meet or nearly meet
+  bool t_junctions = true;   ///< splits sides at the vertices that lie in them
+  bool non_manifold = true;  ///< cuts crowded edges, bow-ties and one-sided surfaces apart
+  bool orientation = true;   ///< winds shells consistently, and closed ones outward
+
+  bool operator==(const Steps&) const = default;
+};
+
+struct SurfaceOptions {
+  Steps steps{};
+  std::optional<double> tolerance{};  ///< the widest crack, in the soup's units
+};
+
+/// What a soup is like, apart from its defects.
+struct Census {
+  Index shells = 0;
+  Index cavities = 0;
+  bool has_volume = false;  ///< every edge is walked as often one way as the other
+};
+
+struct SurfaceReport {
+  Defects mended;   ///< in the indices that the soup had before
+  Origins origins;  ///< of the vertices and faces that it has now
+  Census before;
+  Census after;
+  Lists borders;        ///< the loops that stay open, as sides of the repaired soup
+  bool settled = true;  ///< false if mending kept bringing up new defects
+};
+
+/// Makes a soup an oriented manifold without cracks, T-junctions, degenerate or duplicate faces.
+///
+/// Sound faces keep their order and values, and a sound soup is not changed at all. Holes stay, and
+/// so do vertices that were unused before. The result does not depend on the number of threads.
+SurfaceReport repair_surface(Soup& soup, const SurfaceOptions& options = {});
+
+// Each step by itself.
+SurfaceReport remove_non_finite_vertices(Soup& soup);
+SurfaceReport remove_degenerate_faces(Soup& soup);
+SurfaceReport remove_duplicate_faces(Soup& soup);
+SurfaceReport close_cracks(Soup& soup, std::optional<double> tolerance = std::nullopt);
+SurfaceReport split_t_junctions(Soup& soup, std::optional<double> tolerance = std::nullopt);
+SurfaceReport cut_non_manifold(Soup& soup);
+SurfaceReport orient_faces(Soup& soup);
+
+}  // namespace hem

@@ -1,0 +1,105 @@
+#include "hem/core/soup/attributes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "hem/core/base/parallel.h"
+
+namespace hem {
+namespace {
+
+/// The row of the heaviest element that has one.
+Index heaviest_row(const Channel& channel, std::span<const Weight> elements) {
+  const Weight* best = nullptr;
+  for (const Weight& term : elements)
+    if (channel.rows[term.element] != none && (best == nullptr || term.weight > best->weight))
+      best = &term;
+  return best == nullptr ? none : channel.rows[best->element];
+}
+
+bool needs_no_blend(const Channel& channel, Index row, std::span<const Weight> elements) {
+  return channel.blend == Blend::label || std::ranges::all_of(elements, [&](const Weight& term) {
+           const Index other = channel.rows[term.element];
+           return other == none || channel.same_rows(row, other);
+         });
+}
+
+}  // namespace
+
+bool Channel::same_rows(Index a, Index b) const {
+  if (a == b) return true;
+  if (a == none || b == none) return false;
+  return width == 0 ? texts[a] == texts[b] : std::ranges::equal(row(a), row(b));
+}
+
+Index Channel::add_row(std::span<const double> numbers) {
+  values.insert(values.end(), numbers.begin(), numbers.end());
+  return row_count() - 1;
+}
+
+std::vector<double> Channel::interpolate(std::span<const Weight> elements) const {
+  const Index heaviest = heaviest_row(*this, elements);
+  if (heaviest == none) return {};
+  if (needs_no_blend(*this, heaviest, elements))
+    return {row(heaviest).begin(), row(heaviest).end()};
+  std::vector<double> mixed(width);
+  double total = 0;
+  for (const auto& [element, weight] : elements) {
+    const std::span<const double> value = at(element);
+    for (std::size_t k = 0; k < value.size(); ++k) mixed[k] += weight * value[k];
+    if (!value.empty()) total += weight;
+  }
+  if (blend == Blend::direction)
+    total = std::sqrt(std::inner_product(mixed.begin(), mixed.end(), mixed.begin(), 0.0));
+  if (total == 0) return {row(heaviest).begin(), row(heaviest).end()};
+  for (double& number : mixed) number /= total;
+  return mixed;
+}
+
+Index Channel::add_blend(std::span<const Weight> elements) {
+  const Index heaviest = heaviest_row(*this, elements);
+  return needs_no_blend(*this, heaviest, elements) ? heaviest : add_row(interpolate(elements));
+}
+
+Channel make_channel(std::string_view name, Domain domain, Index width, Scalar type) {
+  const bool is_label = name == channel::material || name == channel::smoothing || width == 0 ||
+                        (is_integer(type) && name != channel::color);
+  const Blend blend = name == channel::normal ? Blend::direction
+                      : is_label              ? Blend::label
+                                              : Blend::linear;
+  return {
+      .name = std::string(name), .domain = domain, .width = width, .blend = blend, .type = type};
+}
+
+Channel make_channel(std::string_view name, Domain domain, Index width, std::vector<double> values,
+                     Scalar type) {
+  Channel made = make_channel(name, domain, width, type);
+  made.values = std::move(values);
+  made.rows = tabulate<Index>(made.row_count(), std::identity{});
+  return made;
+}
+
+const Channel* Attributes::find(std::string_view name, Domain domain) const {
+  for (const Channel& candidate : channels_)
+    if (candidate.domain == domain && candidate.name == name) return &candidate;
+  return nullptr;
+}
+
+Channel* Attributes::find(std::string_view name, Domain domain) {
+  return const_cast<Channel*>(std::as_const(*this).find(name, domain));
+}
+
+const Channel* Attributes::find(std::string_view name) const {
+  for (const Domain domain : {Domain::corner, Domain::vertex, Domain::face})
+    if (const Channel* found = find(name, domain)) return found;
+  return nullptr;
+}
+
+Channel& Attributes::set(Channel channel) {
+  if (Channel* old = find(channel.name, channel.domain)) return *old = std::move(channel);
+  return channels_.emplace_back(std::move(channel));
+}
+
+}  // namespace hem

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <vector>
+
+#include "hem/core/base/lists.h"
+
+namespace hem {
+
+/// Polygons of any size, as one flat array of corners.
+///
+/// A corner is one use of a vertex by a face. The same index also names the side that runs from
+/// that corner to the next one, which is a half-edge once the faces form a manifold.
+class Faces {
+ public:
+  Faces() = default;
+  Faces(std::initializer_list<std::initializer_list<Index>> polygons);
+  explicit Faces(Lists polygons);
+
+  /// Three vertices for each triangle.
+  static Faces from_triangles(std::vector<Index> vertices);
+
+  Index size() const { return all_triangles() ? corner_count() / 3 : count(starts_) - 1; }
+  bool empty() const { return size() == 0; }
+  Index corner_count() const { return count(vertices_); }
+  bool all_triangles() const { return starts_.empty(); }
+
+  /// The vertices of a face, in order.
+  std::span<const Index> operator[](Index face) const {
+    return {vertices_.data() + first_corner(face), degree(face)};
+  }
+
+  /// A face's corners run from here up to `first_corner(face + 1)`.
+  Index first_corner(Index face) const { return all_triangles() ? 3 * face : starts_[face]; }
+  Index degree(Index face) const { return first_corner(face + 1) - first_corner(face); }
+  Index face_of(Index corner) const { return all_triangles() ? corner / 3 : face_of_[corner]; }
+  Index vertex(Index corner) const { return vertices_[corner]; }
+
+  Index next(Index corner) const {
+    if (all_triangles()) return corner % 3 == 2 ? corner - 2 : corner + 1;
+    const Index face = face_of_[corner];
+    return corner + 1 == starts_[face + 1] ? starts_[face] : corner + 1;
+  }
+
+  Index previous(Index corner) const {
+    if (all_triangles()) return corner % 3 == 0 ? corner + 2 : corner - 1;
+    const Index face = face_of_[corner];
+    return corner == starts_[face] ? starts_[face + 1] - 1 : corner - 1;
+  }
+
+  /// The vertex of every corner.
+  std::span<const Index> vertices() const { return vertices_; }
+  std::span<Index> vertices() { return vertices_; }
+
+  void push_back(std::span<const Index> polygon);
+
+  bool operator==(const Faces&) const = default;
+
+ private:
+  std::vector<Index> vertices_;
+  std::vector<Index> starts_;   // empty while all faces are triangles,
+  std::vector<Index> face_of_;  // and so is this
+};
+
+}  // namespace hem

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hem/core/soup/material.h"
+#include "hem/core/soup/soup.h"
+
+namespace hem {
+
+struct Part {
+  std::string name{};
+  Soup soup{};
+};
+
+/// One appearance of a part in the model.
+struct Instance {
+  Index part = 0;
+  Transform transform = Transform::Identity();
+};
+
+enum class UpAxis : std::uint8_t { y, z };
+
+/// What coordinates mean, as far as that is known.
+struct Frame {
+  std::optional<double> metres_per_unit{};
+  std::optional<UpAxis> up{};
+};
+
+/// A file that a model refers to, but that is not there or may not be read.
+struct MissingResource {
+  std::string reference;
+  bool is_material_library = false;
+};
+
+/// What a file holds.
+struct Model {
+  std::vector<Part> parts{};
+  std::vector<Instance> instances{};
+  std::vector<Material> materials{};
+  std::vector<MissingResource> missing{};
+  Frame frame{};
+  bool is_text = false;                ///< whether the file was text, in a format that has a choice
+  std::vector<std::string> dropped{};  ///< what the file had and this does not, such as "UVs"
+
+  /// Records something as dropped, once.
+  void note_dropped(std::string what);
+
+  /// Adds a part, and one instance of it.
+  void add(Soup soup, std::string name = {});
+};
+
+/// A model of one part.
+Model make_model(Soup soup);
+
+/// The box around all instances.
+Box bounds(const Model& model);
+
+/// Moves a soup and its directions. If that mirrors it, faces are reversed to keep their outside.
+void transform(Soup& soup, const Transform& by);
+
+/// Makes each instance a part of its own, with its transform applied.
+void bake_instances(Model& model);
+
+/// Bakes the instances and puts them all in one part. No vertices are joined.
+void merge_parts(Model& model);
+
+}  // namespace hem

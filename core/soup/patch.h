@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hem/core/soup/soup.h"
+
+namespace hem {
+
+/// Where each element of a changed soup came from.
+struct Origins {
+  std::vector<Index> vertices;
+  std::vector<Index> faces;
+
+  /// Those of a soup that has not changed yet.
+  static Origins of(const Soup& soup);
+};
+
+/// A set of local changes to a soup, all stated in its present indices and applied at once.
+/// Attributes follow by themselves: every new element names the old ones that it stands for.
+class Patch {
+ public:
+  /// One corner of an added face.
+  struct Corner {
+    Index vertex;
+    Index source;       ///< the old corner whose values it takes, or the result of `blend_corners`
+    Index side = none;  ///< the old side whose edge values the side from here takes
+  };
+
+  explicit Patch(const Soup& soup)
+      : vertex_count_(soup.vertex_count()), corner_count_(soup.faces.corner_count()) {}
+
+  /// Appends a vertex with the position and values of an old one, and returns its index.
+  Index copy_vertex(Index vertex);
+
+  /// Makes an old corner use another vertex. It keeps its values: where the two vertices differ in
+  /// a channel, that channel gains a corner channel of the same name.
+  void relink(Index corner, Index vertex) { relinks_.push_back({vertex, corner}); }
+
+  /// Reverses a face that stays, keeping its first corner. Directions that then oppose it are
+  /// turned.
+  void reverse_face(Index face) { reversed_.push_back(face); }
+
+  void remove_face(Index face) { removed_.push_back(face); }
+
+  /// Adds a face with the values of `parent`, and after it in the order of faces.
+  void add_face(Index parent, std::span<const Corner> corners);
+
+  /// A source for a new corner: a weighted sum of old ones.
+  Index blend_corners(std::span<const Weight> corners);
+
+  bool empty() const;
+
+  /// Vertices keep their indices, even those that fall out of use, and faces keep their order.
+  void apply(Soup& soup, Origins* origins = nullptr) const;
+
+ private:
+  std::span<const Weight> blend(Index source) const;
+  bool disagrees_with_vertex(const Soup& soup, const Channel& channel, const Corner& corner) const;
+  void copy_vertices(Soup& soup, Origins* origins) const;
+  void move_seams_to_corners(Soup& soup) const;
+  void reverse_faces(Soup& soup) const;
+  void replace_faces(Soup& soup, Origins* origins) const;
+
+  Index vertex_count_;
+  Index corner_count_;
+  std::vector<Index> copied_;
+  std::vector<Corner> relinks_;
+  std::vector<Index> reversed_;
+  std::vector<Index> removed_;
+  std::vector<Index> parents_;  // of each added face
+  std::vector<Index> added_starts_{0};
+  std::vector<Corner> added_corners_;
+  std::vector<Index> blend_starts_{0};
+  std::vector<Weight> blend_terms_;
+};
+
+}  // namespace hem

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "hem/core/soup/soup.h"
+
+namespace hem {
+
+/// The triangles of all faces, in their order, each as three corners of its face. No diagonal
+/// doubles an edge or another face's diagonal unless the polygon leaves no choice.
+std::vector<Triangle> corner_triangles(const Soup& soup);
+
+/// Appends the triangles of one face, as corners, without regard to its neighbours.
+void append_corner_triangles(const Soup& soup, Index face, std::vector<Triangle>& triangles);
+
+/// Replaces every polygon by its triangles. Faces with fewer than three corners go.
+void triangulate(Soup& soup);
+
+}  // namespace hem

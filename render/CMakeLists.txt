@@ -1,0 +1,27 @@
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+
+add_library(hem_render STATIC)
+add_library(hem::render ALIAS hem_render)
+hem_sources(hem_render buffers/*.cpp export/*.cpp)
+target_link_libraries(hem_render PUBLIC hem::core
+  PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::STB)
+
+if(HEM_VIEWER)
+  find_package(OpenGL REQUIRED COMPONENTS EGL)
+  find_program(GLAD glad REQUIRED)
+  set(glad_dir ${PROJECT_BINARY_DIR}/glad)
+  add_custom_command(OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
+    COMMAND ${GLAD} --quiet --reproducible --api gl:core=3.3 --extensions GL_KHR_debug
+            --out-path ${glad_dir} c
+    VERBATIM)
+  add_library(hem_glad STATIC ${glad_dir}/src/gl.c)
+  target_include_directories(hem_glad SYSTEM PUBLIC ${glad_dir}/include)
+
+  add_library(hem_gl STATIC)
+  add_library(hem::gl ALIAS hem_gl)
+  hem_sources(hem_gl gl/*.cpp)
+  target_link_libraries(hem_gl PUBLIC hem::render hem_glad PRIVATE OpenGL::EGL)
+endif()

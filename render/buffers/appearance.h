@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hem/core/soup/material.h"
+
+namespace hem {
+
+enum class AlphaMode : std::uint8_t { opaque, mask, blend };
+
+/// A material in glTF's metallic-roughness terms, which the viewer shares. Each texture's bytes are
+/// a PNG or a JPEG.
+struct Appearance {
+  Vec3 color = Vec3::Ones();
+  double opacity = 1;
+  Vec3 emission = Vec3::Zero();
+  double metallic = 0;
+  double roughness = 0.7;
+  AlphaMode alpha_mode = AlphaMode::opaque;
+  std::optional<Texture> color_map{};  ///< with the opacity map as its alpha
+  std::optional<Texture> emission_map{};
+  std::optional<Texture> normal_map{};
+  std::optional<Texture> metallic_roughness_map{};
+  std::vector<std::string> dropped{};  ///< what of the material this leaves out
+};
+
+Appearance appearance_of(const Material& material);
+
+/// A texture's offset for the UVs of RenderBuffers, whose v runs down from the top.
+inline Vec2 offset_from_top(const Texture& texture) {
+  return {texture.offset.x(), 1 - texture.scale.y() - texture.offset.y()};
+}
+
+}  // namespace hem

@@ -1,0 +1,126 @@
+#include "hem/render/buffers/normals.h"
+
+#include <numbers>
+#include <numeric>
+
+namespace hem {
+namespace {
+
+using Normal = Eigen::Vector3f;
+
+/// Coplanar faces stay together even when flat shading is asked for.
+float cosine_of(double degrees) {
+  return static_cast<float>(std::cos(std::min(degrees, 180.0) * std::numbers::pi / 180) - 4e-7);
+}
+
+/// Zero if the vector has no direction.
+Normal unit(const Vec3& vector) {
+  const double length = vector.norm();
+  return length > 0 && std::isfinite(length) ? Normal((vector / length).cast<float>())
+                                             : Normal::Zero();
+}
+
+Index find_root(std::vector<Index>& parent, Index i) {
+  while (parent[i] != i) i = parent[i] = parent[parent[i]];
+  return i;
+}
+
+}  // namespace
+
+CornerNormals::Limit::Limit(double degrees)
+    : whole(cosine_of(degrees)), half(cosine_of(degrees / 2)) {}
+
+CornerNormals::CornerNormals(const Soup& soup, std::span<const Index> corner_spots, NormalRule rule)
+    : soup_(soup),
+      corner_spots_(corner_spots),
+      given_(rule.prefer_file ? soup.attributes.find(channel::normal) : nullptr),
+      groups_(rule.prefer_file ? soup.attributes.find(channel::smoothing, Domain::face) : nullptr),
+      crease_(rule.crease_degrees),
+      face_normals_(tabulate<Normal>(soup.faces.size(),
+                                     [&](Index f) { return unit(soup.area_vector(f)); })) {}
+
+bool CornerNormals::is_smooth(Index corner, Index other, float Limit::* measure) const {
+  static const Limit always(180);
+  static const Limit never(0);
+  const Limit* limit = &crease_;
+  if (groups_ != nullptr) {
+    const Index a = soup_.row_at_corner(*groups_, corner);
+    const Index b = soup_.row_at_corner(*groups_, other);
+    if (a != none || b != none) {
+      if (!groups_->same_rows(a, b)) return false;
+      limit = groups_->row(a)[0] != 0 ? &always : &never;
+    }
+  }
+  return face_normal(corner).dot(face_normal(other)) >= limit->*measure;
+}
+
+void CornerNormals::find_fans(std::span<const Index> corners, Scratch& scratch) const {
+  std::vector<Index>& fan = scratch.fan;
+  fan.assign(corners.size(), 0);
+  // Mostly all faces are near the first, and so near each other.
+  if (std::ranges::all_of(corners, [&](Index c) { return is_smooth(corners[0], c, &Limit::half); }))
+    return;
+
+  // Otherwise faces are joined across each edge that one of them leaves by and the other arrives
+  // by.
+  std::iota(fan.begin(), fan.end(), 0);
+  std::vector<std::uint64_t>& arriving = scratch.sides;
+  arriving.clear();
+  for (Index i = 0; i < count(corners); ++i)
+    arriving.push_back(std::uint64_t{corner_spots_[soup_.faces.previous(corners[i])]} << 32 | i);
+  std::ranges::sort(arriving);
+  for (Index i = 0; i < count(corners); ++i) {
+    const std::uint64_t to = corner_spots_[soup_.faces.next(corners[i])];
+    for (auto at = std::ranges::lower_bound(arriving, to << 32);
+         at != arriving.end() && *at >> 32 == to; ++at) {
+      const auto j = static_cast<Index>(*at);
+      // A face and its own back cancel, however smooth the rule.
+      const bool is_back = face_normal(corners[i]).dot(face_normal(corners[j])) < -0.9999F;
+      if (is_back || !is_smooth(corners[i], corners[j], &Limit::whole)) continue;
+      fan[find_root(fan, i)] = find_root(fan, j);
+      break;
+    }
+  }
+  for (Index i = 0; i < count(corners); ++i) fan[i] = find_root(fan, i);
+}
+
+void CornerNormals::average_fans(std::span<const Index> corners, Scratch& scratch) const {
+  find_fans(corners, scratch);
+  std::vector<Normal>& normals = scratch.normals;
+  normals.assign(corners.size(), Normal::Zero());
+  for (Index i = 0; i < count(corners); ++i) {
+    const Vec3 out = soup_.side_vector(corners[i]);
+    const Vec3 in = soup_.side_vector(soup_.faces.previous(corners[i]));
+    const auto cosine =
+        static_cast<float>(-out.dot(in) / std::sqrt(out.squaredNorm() * in.squaredNorm()));
+    if (std::isfinite(cosine))
+      normals[scratch.fan[i]] +=
+          std::acos(std::clamp(cosine, -1.F, 0.9999999F)) * face_normal(corners[i]);
+  }
+  for (Index i = 0; i < count(corners); ++i) {
+    if (scratch.fan[i] != i) continue;
+    for (const Normal& choice : {normals[i], face_normal(corners[i]), Normal(Normal::UnitZ())})
+      if (choice.squaredNorm() > 1e-20F) {
+        normals[i] = choice.normalized();
+        break;
+      }
+  }
+  for (Index i = 0; i < count(corners); ++i) normals[i] = normals[scratch.fan[i]];
+}
+
+std::span<const Normal> CornerNormals::at(std::span<const Index> corners, Scratch& scratch) const {
+  const auto given = [&](Index corner) -> Normal {
+    const Index row = given_ == nullptr ? none : soup_.row_at_corner(*given_, corner);
+    return row == none ? Normal::Zero() : unit(Vec3(given_->row(row).data()));
+  };
+  scratch.normals.clear();
+  for (const Index corner : corners)
+    if (scratch.normals.emplace_back(given(corner)).isZero(0)) break;
+  if (corners.empty() || !scratch.normals.back().isZero(0)) return scratch.normals;
+  average_fans(corners, scratch);
+  for (Index i = 0; i < count(corners) && given_ != nullptr; ++i)
+    if (const Normal normal = given(corners[i]); !normal.isZero(0)) scratch.normals[i] = normal;
+  return scratch.normals;
+}
+
+}  // namespace hem

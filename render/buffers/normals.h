@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hem/core/soup/soup.h"
+
+namespace hem {
+
+/// Where normals come from.
+struct NormalRule {
+  /// Use the file's normals where it has them, and then its smoothing groups.
+  bool prefer_file = true;
+
+  /// Otherwise, an edge is sharp if its faces' normals differ by more than this.
+  double crease_degrees = 40;
+
+  static NormalRule crease(double degrees) { return {false, degrees}; }
+  static NormalRule smooth() { return crease(180); }
+  static NormalRule flat() { return crease(0); }
+};
+
+/// Works out the normals of the corners around one vertex at a time. Faces that are smooth with
+/// each other share their mean, weighted by angle (Thürmer and Wüthrich 1998).
+class CornerNormals {
+ public:
+  /// `corner_spots` gives the vertex of each corner, with those at one position counted as one.
+  CornerNormals(const Soup& soup, std::span<const Index> corner_spots, NormalRule rule);
+
+  /// Working space for one thread.
+  struct Scratch {
+    std::vector<Eigen::Vector3f> normals;
+    std::vector<Index> fan;
+    std::vector<std::uint64_t> sides;
+  };
+
+  /// A unit normal for each of the corners at one spot.
+  std::span<const Eigen::Vector3f> at(std::span<const Index> corners, Scratch& scratch) const;
+
+ private:
+  /// The cosines of a crease angle and of half of it.
+  struct Limit {
+    explicit Limit(double degrees);
+    float whole, half;
+  };
+
+  const Eigen::Vector3f& face_normal(Index corner) const {
+    return face_normals_[soup_.faces.face_of(corner)];
+  }
+  bool is_smooth(Index corner, Index other, float Limit::* measure) const;
+  void find_fans(std::span<const Index> corners, Scratch& scratch) const;
+  void average_fans(std::span<const Index> corners, Scratch& scratch) const;
+
+  const Soup& soup_;
+  std::span<const Index> corner_spots_;
+  const Channel* given_;
+  const Channel* groups_;
+  Limit crease_;
+  std::vector<Eigen::Vector3f> face_normals_;
+};
+
+}  // namespace hem

@@ -1,0 +1,26 @@
+#pragma once
+
+// Buffers to draw over a model. They have positions and colours only.
+
+#include <vector>
+
+#include "hem/core/detect/defect.h"
+#include "hem/core/soup/model.h"
+#include "hem/render/buffers/buffers.h"
+
+namespace hem {
+
+/// A line for each edge of the polygons, without the diagonals that they are drawn with.
+RenderBuffers wireframe(const Soup& soup);
+
+struct Highlight {
+  std::string_view name;  ///< of the colour, for a legend
+  Eigen::Vector3f color;  ///< linear RGB
+};
+
+Highlight highlight_of(DefectKind kind);
+
+/// For each part, the faces, edges and points that mark its errors.
+std::vector<RenderBuffers> defect_marks(const Model& model, const Defects& defects);
+
+}  // namespace hem
