@@ -12,10 +12,10 @@ using Json = nlohmann::ordered_json;
 Json to_json(const Vec3& p) { return {p.x(), p.y(), p.z()}; }
 Json to_json(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
-Json to_json(const Summary& summary) {
-  return {{"vertices", summary.vertices}, {"faces", summary.faces},
-          {"shells", summary.shells},     {"cavities", summary.cavities},
-          {"area", summary.area},         {"volume", to_json(summary.volume)}};
+Json to_json(const Census& census) {
+  return {{"vertices", census.vertices}, {"faces", census.faces},
+          {"shells", census.shells},     {"cavities", census.cavities},
+          {"area", census.area},         {"volume", to_json(census.volume)}};
 }
 
 Json to_json(const Defect& defect) {
@@ -64,13 +64,13 @@ void print_json(const Path& file, const Model& model, const CheckReport& report)
        {"goal", name(goal)},
        {"ok", report.ok()},
        {"parts", model.parts.size()},
-       {"vertices", report.vertices},
-       {"faces", report.faces},
-       {"components", report.components},
+       {"vertices", report.census.vertices},
+       {"faces", report.census.faces},
+       {"components", report.census.shells},
        {"open_borders", report.open_borders},
        {"dimensions", report.bounds.isEmpty() ? Json() : to_json(Vec3(report.bounds.sizes()))},
-       {"area", report.area},
-       {"volume", to_json(report.volume)}});
+       {"area", report.census.area},
+       {"volume", to_json(report.census.volume)}});
   fmt::print(",\"defects\":{{");
   for (const DefectKind kind : defect_kinds) {
     const DefectList& list = report.defects[kind];

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>

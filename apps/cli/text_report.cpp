@@ -74,14 +74,15 @@ void print_text(const Path& file, const Model& model, const CheckReport& report)
   const Goal goal = report.options.goal;
   fmt::print("{}: {} {}\n", printable(file.string()), report.ok() ? "a sound" : "not a sound",
              name(goal));
-  fmt::print("  {}, {}, {}{}, {}\n", counted(report.vertices, "vertex", "vertices"),
-             counted(report.faces, "face"),
+  fmt::print("  {}, {}, {}{}, {}\n", counted(report.census.vertices, "vertex", "vertices"),
+             counted(report.census.faces, "face"),
              model.parts.size() > 1 ? counted(model.parts.size(), "part") + ", " : "",
-             counted(report.components, "component"), counted(report.open_borders, "open border"));
+             counted(report.census.shells, "component"),
+             counted(report.open_borders, "open border"));
   const Vec3 size = report.bounds.isEmpty() ? Vec3::Zero() : report.bounds.sizes().eval();
   fmt::print("  size {:.6g} x {:.6g} x {:.6g}{}, area {:.6g}, volume {}\n", size.x(), size.y(),
-             size.z(), model.frame.metres_per_unit == 0.001 ? " mm" : "", report.area,
-             figure(report.volume));
+             size.z(), model.frame.metres_per_unit == 0.001 ? " mm" : "", report.census.area,
+             figure(report.census.volume));
 
   bool is_mendable = false;
   for (const DefectKind kind : defect_kinds) {
@@ -114,8 +115,8 @@ void print_text(const Path& input, const Path& output, Goal goal, const RepairRe
     fmt::print("  also mended what saving would have caused: {}\n",
                report.mended_after_saving.summary());
   print_rows("left", report.remaining, has_parts);
-  const Summary& a = report.before;
-  const Summary& b = report.after;
+  const Census& a = report.before;
+  const Census& b = report.after;
   fmt::print("  vertices {} -> {}, faces {} -> {}, shells {} -> {}, cavities {} -> {}\n",
              a.vertices, b.vertices, a.faces, b.faces, a.shells, b.shells, a.cavities, b.cavities);
   fmt::print("  area {} -> {}, volume {} -> {}\n", figure(a.area), figure(b.area), figure(a.volume),

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <atomic>
+#include <bit>
 #include <span>
 #include <vector>
 
-#include "hem/core/base/parallel.h"
+#include "hem/core/base/buckets.h"
 
 namespace hem {
 
@@ -32,24 +32,28 @@ struct Lists {
 /// is `none` is left out.
 template <class KeyOf>
 Lists group_by(Index size, Index keys, const KeyOf& key_of) {
-  constexpr auto relaxed = std::memory_order_relaxed;
-  std::vector<Index> cursors = large_vector<Index>(keys);
-  parallel_for(size, [&](Index i) {
-    if (const Index key = key_of(i); key != none)
-      std::atomic_ref(cursors[key]).fetch_add(1, relaxed);
-  });
-  Lists groups;
-  groups.starts = offsets(keys, [&](Index key) { return cursors[key]; });
-  groups.items = large_vector<Index>(groups.starts.back());
-  std::copy_n(groups.starts.begin(), keys, cursors.begin());
-  parallel_for(size, [&](Index i) {
-    if (const Index key = key_of(i); key != none)
-      groups.items[std::atomic_ref(cursors[key]).fetch_add(1, relaxed)] = i;
-  });
-  parallel_for(keys, [&](Index key) {
-    const auto begin = groups.items.begin() + groups.starts[key];
-    const auto end = groups.items.begin() + groups.starts[key + 1];
-    if (!std::is_sorted(begin, end)) std::sort(begin, end);
+  struct Record {
+    Index key, item;
+  };
+  const auto shift = std::max<Index>(13, std::bit_width(keys >> 10));
+  const Index bucket_count = (keys >> shift) + 1;
+  const auto fill = [&](Index begin, Index end, Record* out) {
+    for (Index i = begin; i < end; ++i)
+      if (const Index key = key_of(i); key != none) *out++ = {key, i};
+    return out;
+  };
+  const Buckets<Record> buckets(size, bucket_count, fill,
+                                [shift](const Record& r) { return r.key >> shift; });
+  const std::vector<Index> bases =
+      offsets(bucket_count, [&](Index b) { return buckets.size_of(b); });
+  Lists groups{large_vector<Index>(keys + 1), large_vector<Index>(bases.back())};
+  run_tasks(bucket_count, [&](Index b) {
+    Index* const ends = groups.starts.data() + 1;
+    Index* const items = groups.items.data();
+    buckets.for_each(b, [ends](Record r) { ++ends[r.key]; });
+    std::exclusive_scan(ends + (b << shift), ends + std::min(keys, (b + 1) << shift),
+                        ends + (b << shift), bases[b]);
+    buckets.for_each(b, [ends, items](Record r) { items[ends[r.key]++] = r.item; });
   });
   return groups;
 }

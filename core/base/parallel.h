@@ -4,6 +4,7 @@
 // block order, so nothing depends on the number of threads.
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <span>
 #include <utility>
@@ -44,7 +45,7 @@ void parallel_for(Index size, const Body& body) {
 template <class T, class ValueAt>
 std::vector<T> tabulate(Index size, const ValueAt& value_at) {
   std::vector<T> values = large_vector<T>(size);
-  parallel_for(size, [&](Index i) { values[i] = value_at(i); });
+  parallel_for(size, [&value_at, out = values.data()](Index i) { out[i] = value_at(i); });
   return values;
 }
 
@@ -78,19 +79,50 @@ bool any_index(Index size, const Predicate& holds) {
   return sum<Index>(size, [&](Index i) { return holds(i) ? 1U : 0U; }) > 0;
 }
 
+/// The blocks, one after the other.
+template <class T>
+std::vector<T> joined(const std::vector<std::vector<T>>& blocks) {
+  std::size_t size = 0;
+  for (const std::vector<T>& block : blocks) size += block.size();
+  std::vector<T> all;
+  reserve_large(all, size);
+  for (const std::vector<T>& block : blocks) all.insert(all.end(), block.begin(), block.end());
+  return all;
+}
+
 /// All that `emit(i, out)` appends to `out`, in the order of i.
 template <class T, class Emit>
 std::vector<T> collect(Index size, const Emit& emit) {
-  return fold(size, std::vector<T>{}, emit, [](std::vector<T>& all, const std::vector<T>& part) {
-    all.insert(all.end(), part.begin(), part.end());
+  std::vector<std::vector<T>> blocks(block_count(size));
+  for_each_block(size, [&](Index block, Index begin, Index end) {
+    std::vector<T> out;
+    for (Index i = begin; i < end; ++i) emit(i, out);
+    blocks[block] = std::move(out);
   });
+  return joined(blocks);
 }
 
 /// The indices for which `holds(i)`, ascending.
 template <class Predicate>
 std::vector<Index> indices_where(Index size, const Predicate& holds) {
-  return collect<Index>(size, [&](Index i, std::vector<Index>& out) {
-    if (holds(i)) out.push_back(i);
+  std::vector<std::vector<Index>> blocks(block_count(size));
+  for_each_block(size, [&](Index block, Index begin, Index end) {
+    std::array<Index, block_size> found;
+    Index* stop = found.data();
+    for (Index i = begin; i < end; ++i) {  // without a branch, which would often be mispredicted
+      *stop = i;
+      stop += holds(i) ? 1 : 0;
+    }
+    blocks[block].assign(found.data(), stop);
+  });
+  return joined(blocks);
+}
+
+/// The items for which `holds(item)`, in order.
+template <class Predicate>
+std::vector<Index> filter(std::span<const Index> items, const Predicate& holds) {
+  return collect<Index>(count(items), [&](Index i, std::vector<Index>& out) {
+    if (holds(items[i])) out.push_back(items[i]);
   });
 }
 

@@ -2,45 +2,79 @@
 
 // Ways to sort indices into classes. A class is named by its lowest member, its leader.
 
+#include <array>
 #include <atomic>
 #include <bit>
+#include <tuple>
 #include <vector>
 
-#include "hem/core/base/parallel.h"
+#include "hem/core/base/buckets.h"
 
 namespace hem {
 
-/// Folds `word` into a hash.
-constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
-  hash = (hash ^ word ^ (word >> 32)) * 0x9E3779B97F4A7C15ULL;
-  return hash ^ (hash >> 29);
+template <class... Words>
+constexpr std::uint64_t hash_of(Words... words) {
+  std::uint64_t hash = 0;
+  ((hash = std::rotl((hash ^ words ^ (std::uint64_t{words} >> 32)) * 0x9E3779B97F4A7C15ULL, 32)),
+   ...);
+  return hash * 0xD6E8FEB86659FD93ULL ^ hash;
 }
 
-/// For each index, the lowest one that is `equal` to it. Equal ones must have equal hashes.
-template <class Hash, class Equal>
-std::vector<Index> first_equal(Index size, const Hash& hash, const Equal& equal) {
-  constexpr auto relaxed = std::memory_order_relaxed;
-  const std::size_t slots = std::size_t{size} + size / 3 + 1;
-  std::vector<Index> table = large_vector<Index>(slots, none);
-  std::vector<Index> slot_of = large_vector<Index>(size);
-  for_each_block(size, [&](Index, Index begin, Index end) {
-    for (Index i = begin; i < end; ++i)
-      slot_of[i] = static_cast<Index>((hash(i) >> 32) * slots >> 32);
+/// For each index, the lowest one with the same `key_of`, which is an array of unsigned words.
+template <class KeyOf>
+std::vector<Index> first_equal(Index size, const KeyOf& key_of) {
+  using Key = decltype(key_of(0));
+  struct Record {
+    Key key;
+    Index index, hash;
+  };
+  struct Seen {
+    Key key;
+    Index index = none;
+  };
+  const auto same = [](const Key& a, const Key& b) {
+    return std::apply(
+        [&](auto... x) { return std::apply([&](auto... y) { return ((x ^ y) | ...) == 0; }, b); },
+        a);
+  };
+  std::vector<Index> first = large_vector<Index>(size);
+  // Most repeats follow soon after, and a small cache of recent keys settles those at once.
+  const auto fill = [&](Index begin, Index end, Record* const records) {
+    std::vector<Seen> recent(std::bit_ceil((end - begin + 3) / 4));
+    Index* const firsts = first.data();
+    Index made = 0;
     for (Index i = begin; i < end; ++i) {
-      if (i + 16 < end) __builtin_prefetch(&table[slot_of[i + 16]]);
-      for (Index& slot = slot_of[i];; slot = slot + 1 == slots ? 0 : slot + 1) {
-        const std::atomic_ref entry(table[slot]);
-        Index held = entry.load(relaxed);
-        if (held == none && entry.compare_exchange_strong(held, i, relaxed)) break;
-        if (!equal(held, i)) continue;
-        while (i < held && !entry.compare_exchange_weak(held, i, relaxed)) {
-        }
-        break;
+      const Key key = key_of(i);
+      const std::uint64_t hash = std::apply([](auto... words) { return hash_of(words...); }, key);
+      Seen& seen = recent[hash & (recent.size() - 1)];
+      if (seen.index == none || !same(seen.key, key)) {
+        seen = {key, i};
+        records[made++] = {key, i, static_cast<Index>(hash >> 32)};
       }
+      firsts[i] = seen.index;
     }
+    return records + made;
+  };
+  const auto bits = std::min<Index>(9, std::bit_width(size >> 14));
+  const Index mask = (1U << bits) - 1;
+  const Buckets<Record> buckets(size, mask + 1, fill,
+                                [mask](const Record& r) { return r.hash & mask; });
+  run_tasks(mask + 1, [&](Index bucket) {
+    std::vector<const Record*> table(std::bit_ceil(2 * buckets.size_of(bucket) + 1));
+    buckets.for_each(bucket, [&](const Record& record) {
+      std::size_t slot = (record.hash >> bits) & (table.size() - 1);
+      while (table[slot] != nullptr && !same(table[slot]->key, record.key))
+        slot = (slot + 1) & (table.size() - 1);
+      if (table[slot] == nullptr)
+        table[slot] = &record;
+      else
+        first[record.index] = table[slot]->index;
+    });
   });
-  parallel_for(size, [&](Index i) { slot_of[i] = table[slot_of[i]]; });
-  return slot_of;
+  parallel_for(size, [&](Index i) {
+    if (const Index leader = first[first[i]]; leader != first[i]) first[i] = leader;
+  });
+  return first;
 }
 
 /// Union-find that many threads may use at once.
@@ -58,12 +92,16 @@ class DisjointSets {
     return i;
   }
 
+  void prefetch(Index i) const { __builtin_prefetch(&parent_[i]); }
+
   void join(Index a, Index b) {
     while ((a = find(a)) != (b = find(b))) {
       Index high = std::max(a, b);
       if (std::atomic_ref(parent_[high]).compare_exchange_weak(high, std::min(a, b))) return;
     }
   }
+
+  Index size() const { return count(parent_); }
 
   /// The leader of each index.
   std::vector<Index> leaders() {
@@ -92,6 +130,23 @@ struct Partition {
       if (class_of[i] < mark) class_of[i] = class_of[class_of[i]] & ~mark;
     });
     parallel_for(size(), [&](Index number) { class_of[leaders[number]] = number; });
+  }
+
+  /// Indices with the same label, which is below `labels`, make a class. `none` is like no other.
+  static Partition by_label(std::vector<Index> label_of, Index labels) {
+    Partition made;
+    made.class_of = std::move(label_of);
+    std::vector<Index> number = large_vector<Index>(labels, none);
+    for (Index i = 0; i < count(made.class_of); ++i) {
+      Index own = none;
+      Index& known = made.class_of[i] == none ? own : number[made.class_of[i]];
+      if (known == none) {
+        known = made.size();
+        made.leaders.push_back(i);
+      }
+      made.class_of[i] = known;
+    }
+    return made;
   }
 
   Index size() const { return count(leaders); }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "hem/core/detect/defect.h"
+#include "hem/core/repair/surface.h"
 #include "hem/core/soup/model.h"
 
 namespace hem {
@@ -22,12 +22,8 @@ std::string_view name(Severity severity);
 struct CheckReport {
   CheckOptions options;
   Defects defects;  ///< `missing_resource` has one for each of `Model::missing`, in order
-  Index vertices = 0;
-  Index faces = 0;
-  Index components = 0;
+  Census census{.volume = 0};
   Index open_borders = 0;  ///< loops that are neither cracks nor T-junctions
-  double area = 0;
-  std::optional<double> volume;  ///< only if the faces close
   Box bounds;
 
   Severity severity(DefectKind kind) const;

@@ -24,37 +24,36 @@ std::vector<Copy> find_copies(const Survey& survey) {
   const Faces& faces = survey.faces;
   const Adjacency& adjacency = survey.adjacency();
   // Copies have the same lowest spot, and leave it along the same edge in the same direction.
-  const std::vector<Index> starts = collect<Index>(faces.size(), [&](Index face, auto& out) {
-    if (survey.is_malformed(face)) return;
-    Index start = faces.first_corner(face);
-    for (Index c = start + 1; c < faces.first_corner(face + 1); ++c)
-      if (survey.from(c) < survey.from(start)) start = c;
-    if (adjacency.is_alone(start)) return;
-    if (!adjacency.is_pair(start) || survey.from(adjacency.radial[start]) == survey.from(start))
-      out.push_back(start);
+  const std::vector<Index> starts = filter(survey.suspect_sides(), [&](Index start) {
+    if (adjacency.is_alone(start) || survey.is_malformed(faces.face_of(start))) return false;
+    if (adjacency.is_pair(start) && survey.from(adjacency.radial[start]) != survey.from(start))
+      return false;
+    Index corner = faces.next(start);
+    while (survey.from(corner) > survey.from(start)) corner = faces.next(corner);
+    return corner == start;
   });
 
   const std::array labels{survey.soup.attributes.find(channel::material, Domain::face),
                           survey.soup.attributes.find(channel::group, Domain::face)};
-  const auto degree = [&](Index i) { return faces.degree(faces.face_of(starts[i])); };
-  const auto hash = [&](Index i) {
-    std::uint64_t state = 0;
-    for (Index k = 0, c = starts[i]; k < degree(i); ++k, c = faces.next(c))
-      state = mix(state, survey.from(c));
-    return state;
+  const auto compare = [&](Index a, Index b) {
+    const Index face = faces.face_of(a);
+    const Index other = faces.face_of(b);
+    auto order = std::pair(survey.from(a), faces.degree(face)) <=>
+                 std::pair(survey.from(b), faces.degree(other));
+    for (Index k = 1; k < faces.degree(face) && std::is_eq(order); ++k)
+      order = survey.from(a = faces.next(a)) <=> survey.from(b = faces.next(b));
+    for (const Channel* label : labels)
+      if (label != nullptr && std::is_eq(order) &&
+          !label->same_rows(label->rows[face], label->rows[other]))
+        order = label->rows[face] <=> label->rows[other];
+    return order;
   };
-  const auto equal = [&](Index i, Index j) {
-    if (degree(i) != degree(j)) return false;
-    for (Index k = 0, a = starts[i], b = starts[j]; k < degree(i);
-         ++k, a = faces.next(a), b = faces.next(b))
-      if (survey.from(a) != survey.from(b)) return false;
-    return std::ranges::all_of(labels, [&](const Channel* label) {
-      return label == nullptr || label->same_rows(label->rows[faces.face_of(starts[i])],
-                                                  label->rows[faces.face_of(starts[j])]);
-    });
-  };
-  const std::vector<Index> first = first_equal(count(starts), hash, equal);
-  const Lists stacks = group_by(count(starts), count(starts), [&](Index i) { return first[i]; });
+  Lists stacks{.items = starts};
+  std::ranges::stable_sort(stacks.items,
+                           [&](Index a, Index b) { return std::is_lt(compare(a, b)); });
+  for (Index i = 1; i <= count(starts); ++i)
+    if (i == count(starts) || std::is_neq(compare(stacks.items[i - 1], stacks.items[i])))
+      stacks.starts.push_back(i);
 
   // The copy to keep is the one on the vertices that the most faces around it use.
   const auto attachment = [&](Index face) {
@@ -68,7 +67,7 @@ std::vector<Copy> find_copies(const Survey& survey) {
   return collect<Copy>(stacks.size(), [&](Index stack, std::vector<Copy>& out) {
     if (stacks[stack].size() < 2) return;
     std::vector<Index> members;
-    for (const Index i : stacks[stack]) members.push_back(faces.face_of(starts[i]));
+    for (const Index start : stacks[stack]) members.push_back(faces.face_of(start));
     members.erase(std::ranges::max_element(members, {}, attachment));
     for (Index layer = 0; layer < count(members); ++layer) out.push_back({members[layer], layer});
   });
@@ -80,7 +79,12 @@ std::vector<Index> find_non_finite_vertices(const Soup& soup) {
   return indices_where(soup.vertex_count(), [&](Index v) { return !is_finite(soup.positions[v]); });
 }
 
-std::vector<Index> find_unused_vertices(const Soup& soup) {
+std::vector<Index> find_unused_vertices(const Survey& survey) {
+  const Soup& soup = survey.soup;
+  // Only a vertex without corners of its own can be unused.
+  if (!any_index(soup.vertex_count(),
+                 [&](Index v) { return survey.adjacency().corners_at[v].empty(); }))
+    return {};
   const std::vector<std::uint8_t> used = used_vertices(soup);
   return indices_where(soup.vertex_count(), [&](Index v) { return used[v] == 0; });
 }
@@ -96,8 +100,9 @@ bool lie_on_a_line(const Soup& soup, std::span<const Index> vertices) {
 
 std::vector<Index> find_degenerate_faces(const Survey& survey) {
   return indices_where(survey.faces.size(), [&](Index face) {
-    return survey.is_malformed(face) ? is_finite_face(survey.soup, face)
-                                     : lie_on_a_line(survey.soup, survey.faces[face]);
+    return survey.is_malformed(face)
+               ? is_finite_face(survey.soup, face)
+               : survey.shape(face).is_thin && lie_on_a_line(survey.soup, survey.faces[face]);
   });
 }
 
@@ -158,17 +163,15 @@ std::vector<Index> find_duplicate_faces(const Survey& survey) {
   return duplicates;
 }
 
-std::vector<Index> find_sliver_faces(const Soup& soup) {
-  return indices_where(soup.faces.size(), [&](Index face) {
-    double longest = 0;
-    for (Index c = soup.faces.first_corner(face); c < soup.faces.first_corner(face + 1); ++c)
-      longest = std::max(longest, soup.side_vector(c).squaredNorm());
-    return 2 * soup.area_vector(face).norm() < 1e-3 * longest && is_finite_face(soup, face) &&
-           !lie_on_a_line(soup, soup.faces[face]);
+std::vector<Index> find_sliver_faces(const Survey& survey) {
+  return indices_where(survey.faces.size(), [&](Index face) {
+    return survey.shape(face).is_thin && !survey.is_malformed(face) &&
+           !lie_on_a_line(survey.soup, survey.faces[face]);
   });
 }
 
-std::vector<Index> find_non_planar_faces(const Soup& soup, Tolerance tolerance) {
+std::vector<Index> find_non_planar_faces(const Survey& survey) {
+  const Soup& soup = survey.soup;
   if (soup.faces.all_triangles()) return {};
   return indices_where(soup.faces.size(), [&](Index face) {
     if (soup.faces.degree(face) <= 3) return false;
@@ -180,7 +183,7 @@ std::vector<Index> find_non_planar_faces(const Soup& soup, Tolerance tolerance) 
       warp = std::max(warp, std::abs(normal.dot(soup.positions[vertex] - centre)));
       radius = std::max(radius, (soup.positions[vertex] - centre).norm());
     }
-    return warp > std::max(0.01 * 2 * radius, tolerance.gap);
+    return warp > std::max(0.01 * 2 * radius, survey.tolerance.gap);
   });
 }
 

@@ -84,7 +84,7 @@ class JunctionPairing {
       }
       for (const Index side : junctions_[j]) mark(side);
     };
-    for (Index side = 0; side < faces_.corner_count(); ++side)
+    for (const Index side : survey_.suspect_sides())
       if (twin_[side] == none && at_junction[side] == 0) mark(side);
     for (Index j = 0; j < junctions_.size(); ++j) inspect(j);
     const Lists items_of =

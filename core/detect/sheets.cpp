@@ -1,23 +1,52 @@
 #include "hem/core/detect/sheets.h"
 
 namespace hem {
+namespace {
+
+/// The faces that hang together through twins that run opposite ways.
+Partition find_regions(const Survey& survey, std::span<const Index> twin) {
+  // All faces around a spot that is not suspect do, so such spots stand for their faces. There are
+  // fewer of them, and they are joined without looking at any twin.
+  const Faces& faces = survey.faces;
+  const Index spots = survey.soup.vertex_count();
+  DisjointSets sets(spots + (survey.suspect_spots().empty() ? 0 : faces.size()));
+  std::vector<Index> node = tabulate<Index>(faces.size(), [&](Index face) {
+    Index first = none;
+    for (Index side = faces.first_corner(face); side < faces.first_corner(face + 1); ++side) {
+      sets.prefetch(survey.from(std::min(side + 24, faces.corner_count() - 1)));
+      if (survey.is_suspect(survey.from(side))) continue;
+      if (first == none)
+        first = survey.from(side);
+      else
+        sets.join(first, survey.from(side));
+    }
+    return first != none || faces.degree(face) == 0 ? first : spots + face;
+  });
+  const std::vector<Index>& sides = survey.suspect_sides();
+  parallel_for(count(sides), [&](Index i) {
+    if (const Index other = twin[sides[i]];
+        other < sides[i] && survey.from(other) != survey.from(sides[i]))
+      sets.join(node[faces.face_of(sides[i])], node[faces.face_of(other)]);
+  });
+  parallel_for(faces.size(),
+               [&](Index face) { node[face] = node[face] == none ? none : sets.find(node[face]); });
+  return Partition::by_label(std::move(node), sets.size());
+}
+
+}  // namespace
 
 Sheets::Sheets(const Survey& survey, std::vector<Index>& twin, std::vector<Index>& parted)
     : survey_(&survey) {
   const Faces& faces = survey.faces;
-  DisjointSets agreeing(faces.size());
-  std::vector<Index> disagreeing = indices_where(faces.corner_count(), [&](Index side) {
-    if (twin[side] > side) return false;
-    if (survey.from(side) == survey.from(twin[side])) return true;
-    agreeing.join(faces.face_of(side), faces.face_of(twin[side]));
-    return false;
+  std::vector<Index> disagreeing = filter(survey.suspect_sides(), [&](Index side) {
+    return twin[side] < side && survey.from(side) == survey.from(twin[side]);
   });
-  regions_ = Partition(agreeing.leaders());
-
-  const auto areas = class_totals<Area>(regions_, [&](Index face, Area& total) {
-    total.with += survey.soup.area_vector(face).norm();
+  regions_ = find_regions(survey, twin);
+  const auto totals = class_totals<Size>(regions_, [&](Index face, Size& total) {
+    total.with += survey.shape(face).area;
+    total.volume += survey.shape(face).cone;
   });
-  nodes_ = tabulate<Node>(regions_.size(), [&](Index i) { return Node{i, 1, false, areas[i]}; });
+  nodes_ = tabulate<Node>(regions_.size(), [&](Index i) { return Node{i, 1, false, totals[i]}; });
 
   // What comes last is cut: cracks before shared edges, and short edges before long ones.
   const auto rank = [&](Index side) {
@@ -54,25 +83,33 @@ bool Sheets::join(Index side, Index other) {
   child.parent = a.root;
   child.opposes_parent = opposed;
   root.size += child.size;
-  root.area += opposed ? Area{child.area.against, child.area.with} : child.area;
+  root.total +=
+      opposed ? Size{child.total.against, child.total.with, -child.total.volume} : child.total;
   return true;
 }
 
 double Sheets::dissent(Index sheet) const {
-  return std::min(nodes_[sheet].area.with, nodes_[sheet].area.against) / area(sheet);
+  return std::min(nodes_[sheet].total.with, nodes_[sheet].total.against) / area(sheet);
 }
 
 bool Sheets::is_reversed(Index face) const {
   const auto [root, opposed] = root_of(face);
-  return opposed != (nodes_[root].area.against > nodes_[root].area.with);
+  return opposed != (nodes_[root].total.against > nodes_[root].total.with);
+}
+
+double Sheets::volume(Index sheet) const {
+  const Size& total = nodes_[sheet].total;
+  return total.against > total.with ? -total.volume : total.volume;
 }
 
 Partition Sheets::partition() const {
-  std::vector<Index> first_face(capacity(), none);
-  for (const Index face : regions_.leaders)
-    if (Index& first = first_face[sheet_of(face)]; first == none) first = face;
-  return Partition(
-      tabulate<Index>(survey_->faces.size(), [&](Index f) { return first_face[sheet_of(f)]; }));
+  const Partition merged = Partition::by_label(
+      tabulate<Index>(capacity(), [&](Index region) { return sheet_of(regions_.leaders[region]); }),
+      capacity());
+  Partition sheets;
+  sheets.class_of = gather(merged.class_of, regions_.class_of);
+  sheets.leaders = gather(regions_.leaders, merged.leaders);
+  return sheets;
 }
 
 }  // namespace hem

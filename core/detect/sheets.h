@@ -22,7 +22,10 @@ class Sheets {
   Index sheet_of(Index face) const { return root_of(face).root; }
   Index capacity() const { return regions_.size(); }
 
-  double area(Index sheet) const { return nodes_[sheet].area.with + nodes_[sheet].area.against; }
+  double area(Index sheet) const { return nodes_[sheet].total.with + nodes_[sheet].total.against; }
+
+  /// The volume of a closed sheet, once it is wound consistently.
+  double volume(Index sheet) const;
 
   /// The share of a sheet's area that is wound against the rest.
   double dissent(Index sheet) const;
@@ -34,17 +37,23 @@ class Sheets {
   Partition partition() const;
 
  private:
-  struct Area {
-    double with = 0;  // wound like the root region
+  struct Size {
+    double with = 0;  // the area that is wound like the root region
     double against = 0;
-    void operator+=(const Area& other) { with += other.with, against += other.against; }
+    double volume = 0;  // if all were wound like it
+
+    void operator+=(const Size& other) {
+      with += other.with;
+      against += other.against;
+      volume += other.volume;
+    }
   };
   /// Union-find with parity, over regions whose faces agree already.
   struct Node {
     Index parent;
     Index size = 1;
     bool opposes_parent = false;
-    Area area;
+    Size total;
   };
   struct Root {
     Index root;

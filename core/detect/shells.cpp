@@ -13,17 +13,7 @@ namespace {
 /// With this share of its area in dissent, a shell's winding says nothing about what was meant.
 constexpr double aimless_dissent = 0.25;
 
-struct Extent {
-  double volume = 0;  // when wound like the larger share of its area
-  double area = 0;
-  Box box;
-
-  void operator+=(const Extent& other) {
-    volume += other.volume;
-    area += other.area;
-    box.extend(other.box);
-  }
-};
+using Extent = Stitching::Shell;
 
 /// Tells what surrounds a shell, by the mean number of faces that rays leave through. That
 /// estimates the generalised winding number (Jacobson et al. 2013), so holes do little harm.
@@ -117,14 +107,13 @@ class Surroundings {
   double ray_length_;
 };
 
-std::vector<Extent> measure_shells(const Soup& soup, const Stitching& stitching) {
-  return class_totals<Extent>(stitching.shells, [&](Index face, Extent& total) {
-    const Vec3 normal = soup.area_vector(face);
-    if (soup.faces.degree(face) < 3 || !is_finite(normal)) return;
-    const Index first = stitching.shells.leaders[stitching.shells.class_of[face]];
-    const double cone = normal.dot(soup.centre(face) - soup.positions[soup.faces[first][0]]) / 3;
-    total.volume += stitching.against_shell[face] != 0 ? -cone : cone;
-    total.area += normal.norm();
+struct Bounds {
+  Box box;
+  void operator+=(const Bounds& other) { box.extend(other.box); }
+};
+
+std::vector<Bounds> shell_bounds(const Soup& soup, const Partition& shells) {
+  return class_totals<Bounds>(shells, [&](Index face, Bounds& total) {
     for (const Index vertex : soup.faces[face]) total.box.extend(soup.positions[vertex]);
   });
 }
@@ -134,7 +123,7 @@ std::vector<Extent> measure_shells(const Soup& soup, const Stitching& stitching)
 Facing find_facing(const Survey& survey, const Stitching& stitching) {
   const Soup& soup = survey.soup;
   const Partition& shells = stitching.shells;
-  const std::vector<Extent> extents = measure_shells(soup, stitching);
+  const std::vector<Extent>& extents = stitching.measures;
   std::vector<std::uint8_t> is_open(shells.size());
   for (const Index side : stitching.border) is_open[shells.class_of[soup.faces.face_of(side)]] = 1;
 
@@ -147,6 +136,7 @@ Facing find_facing(const Survey& survey, const Stitching& stitching) {
 
   Facing facing;
   std::vector<std::uint8_t> turned(shells.size());
+  std::vector<Bounds> boxes;
   Box inverted;  // around the shells that were cleanly inside out
   std::optional<Surroundings> surroundings;
   const auto is_enclosed = [&](Index shell, const auto& weight) {
@@ -155,28 +145,29 @@ Facing find_facing(const Survey& survey, const Stitching& stitching) {
     return surroundings->encloses(shell, extents[shell], weight);
   };
   const auto as_settled = [&](Index s) { return turned[s] != 0 ? -1 : 1; };
-  const auto as_inverted = [&](Index s) { return stitching.dissent[s] == 0 ? -1 : 0; };
+  const auto as_inverted = [&](Index s) { return extents[s].dissent == 0 ? -1 : 0; };
   for (const Index shell : closed) {
     const bool inward = extents[shell].volume < 0;
     // A model that is inside out as a whole has cavities that face outward.
-    const bool is_cavity = inward || stitching.dissent[shell] > aimless_dissent
+    const bool is_cavity = inward || extents[shell].dissent > aimless_dissent
                                ? is_enclosed(shell, as_settled)
-                               : inverted.contains(extents[shell].box) &&
+                               : !boxes.empty() && inverted.contains(boxes[shell].box) &&
                                      is_enclosed(shell, as_inverted) &&
                                      is_enclosed(shell, as_settled);
     facing.cavities += is_cavity ? 1 : 0;
     turned[shell] = inward != is_cavity ? 1 : 0;
-    if (inward && !is_cavity && stitching.dissent[shell] == 0) inverted.extend(extents[shell].box);
+    if (!inward || is_cavity || extents[shell].dissent > 0) continue;
+    if (boxes.empty()) boxes = shell_bounds(soup, shells);
+    inverted.extend(boxes[shell].box);
   }
 
-  facing.reversed = tabulate<std::uint8_t>(soup.faces.size(), [&](Index face) {
+  facing.reversed = indices_where(soup.faces.size(), [&](Index face) {
     return stitching.against_shell[face] != turned[shells.class_of[face]];
   });
-  const auto is_inside_out = [&](Index s) { return turned[s] != 0 && stitching.dissent[s] == 0; };
+  const auto is_inside_out = [&](Index s) { return turned[s] != 0 && extents[s].dissent == 0; };
   facing.inside_out_shells = indices_where(shells.size(), is_inside_out);
-  facing.flipped_faces = indices_where(soup.faces.size(), [&](Index face) {
-    return facing.reversed[face] != 0 && !is_inside_out(shells.class_of[face]);
-  });
+  facing.flipped_faces =
+      filter(facing.reversed, [&](Index face) { return !is_inside_out(shells.class_of[face]); });
   return facing;
 }
 

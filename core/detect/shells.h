@@ -8,8 +8,8 @@ namespace hem {
 
 /// Which way the shells of a stitching should face.
 struct Facing {
-  /// For each face, 1 if it is to be reversed.
-  std::vector<std::uint8_t> reversed;
+  /// All faces that are to be reversed.
+  std::vector<Index> reversed;
 
   /// The shells that are to be reversed as a whole.
   std::vector<Index> inside_out_shells;

@@ -48,8 +48,10 @@ class Stitcher {
     sheets_.emplace(survey_, result_.twin, result_.one_sided_cuts);
     pair_at_junctions(survey_, junctions, *sheets_, result_.twin);
 
-    result_.fan = large_vector<Index>(faces_.corner_count(), none);
-    parallel_for(survey_.soup.vertex_count(), [&](Index spot) { label_fans(spot); });
+    if (!survey_.suspect_sides().empty())
+      result_.fan = large_vector<Index>(faces_.corner_count(), none);
+    parallel_for(count(survey_.suspect_spots()),
+                 [&](Index i) { label_fans(survey_.suspect_spots()[i]); });
     bool changed = false;
     for (const Index edge : hard_edges) changed |= separate_double_edges(edge);
     if (changed) sheets_.emplace(survey_, result_.twin, result_.one_sided_cuts);
@@ -59,10 +61,13 @@ class Stitcher {
     result_.shells = sheets_->partition();
     result_.against_shell =
         tabulate<std::uint8_t>(faces_.size(), [&](Index f) { return sheets_->is_reversed(f); });
-    for (const Index face : result_.shells.leaders)
-      result_.dissent.push_back(sheets_->dissent(sheets_->sheet_of(face)));
-    result_.border = indices_where(
-        faces_.corner_count(), [&](Index side) { return twin(side) == none && is_usable(side); });
+    for (const Index face : result_.shells.leaders) {
+      const Index sheet = sheets_->sheet_of(face);
+      result_.measures.push_back(
+          {sheets_->area(sheet), sheets_->volume(sheet), sheets_->dissent(sheet)});
+    }
+    result_.border = filter(survey_.suspect_sides(),
+                            [&](Index side) { return twin(side) == none && is_usable(side); });
     return std::move(result_);
   }
 
@@ -83,14 +88,21 @@ class Stitcher {
     if (b != none) result_.twin[b] = a;
   }
 
-  /// Whether two sides may be twins. Faces that lie on each other may only if they are already, and
-  /// differ in a vertex.
+  /// Whether two sides that have an edge to themselves may be twins. Faces that lie on each other
+  /// may only where they meet and part again, as the two sides of a very thin wall do at its top.
   bool may_pair(Index a, Index b) const {
     if (!survey_.are_stacked(a, b)) return true;
-    return ends(faces_, a) == ends(faces_, b) &&
-           faces_.vertex(faces_.previous(a)) != faces_.vertex(survey_.from(a) == survey_.from(b)
-                                                                  ? faces_.previous(b)
-                                                                  : faces_.next(faces_.next(b)));
+    const bool same_way = survey_.from(a) == survey_.from(b);
+    const Index start = same_way ? b : faces_.next(b);
+    const Index end = same_way ? faces_.next(b) : b;
+    const Index apex = same_way ? faces_.previous(b) : faces_.next(start);
+    if (ends(faces_, a) == ends(faces_, b))
+      return faces_.vertex(faces_.previous(a)) != faces_.vertex(apex);
+    const auto meet = [&](Index c, Index d) {
+      return (survey_.soup.corner_position(c) - survey_.soup.corner_position(d)).norm() <=
+             survey_.tolerance.noise;
+    };
+    return meet(a, start) && meet(faces_.next(a), end) && !meet(faces_.previous(a), apex);
   }
 
   bool has_one_sharer(Index side) const {
@@ -110,8 +122,9 @@ class Stitcher {
   /// Pairs the sides of edges that have just two. Returns one side of each edge that is not so
   /// plain.
   std::vector<Index> pair_plain_edges() {
-    result_.twin = large_vector<Index>(faces_.corner_count());
-    return indices_where(faces_.corner_count(), [&](Index side) {
+    result_.twin =
+        tabulate<Index>(faces_.corner_count(), [&](Index side) { return adjacency_.radial[side]; });
+    return filter(survey_.suspect_sides(), [&](Index side) {
       const Index other = adjacency_.radial[side];
       const bool is_plain = adjacency_.is_pair(side) && is_usable(side) && is_usable(other) &&
                             may_pair(std::min(side, other), std::max(side, other));
@@ -155,6 +168,7 @@ class Stitcher {
 
   void relabel_fans_at(Index side) {
     for (const Index spot : {survey_.from(side), survey_.to(side)}) {
+      if (!survey_.is_suspect(spot)) continue;  // one cut does not part a closed fan
       for (const Index corner : adjacency_.corners_at[spot]) result_.fan[corner] = none;
       label_fans(spot);
     }
@@ -234,9 +248,10 @@ Stitching stitch(const Survey& survey) { return Stitcher(survey).run(); }
 
 std::vector<Index> find_cracks(const Survey& survey, const Stitching& stitching) {
   if (!survey.has_shared_spots()) return {};
-  return indices_where(survey.faces.corner_count(), [&](Index side) {
+  return filter(survey.suspect_sides(), [&](Index side) {
     const Index twin = stitching.twin[side];
-    return twin != none && side < twin && ends(survey.faces, side) != ends(survey.faces, twin);
+    return twin != none && (side < twin || !survey.is_suspect(survey.from(twin))) &&
+           ends(survey.faces, side) != ends(survey.faces, twin);
   });
 }
 
@@ -248,8 +263,8 @@ std::vector<Index> find_non_manifold_vertices(const Survey& survey, const Stitch
     for (const Index side : *sides)
       on_cut[faces.vertex(side)] = on_cut[faces.vertex(faces.next(side))] = 1;
 
-  std::vector<Index> found = collect<Index>(survey.soup.vertex_count(), [&](Index spot, auto& out) {
-    const std::span<const Index> corners = survey.adjacency().corners_at[spot];
+  std::vector<Index> found = collect<Index>(count(survey.suspect_spots()), [&](Index i, auto& out) {
+    const std::span<const Index> corners = survey.adjacency().corners_at[survey.suspect_spots()[i]];
     if (std::ranges::all_of(corners, [&](Index c) { return stitching.fan[c] == corners[0]; }))
       return;
     std::vector<std::pair<Index, Index>> uses;  // vertex and fan

@@ -17,7 +17,8 @@ struct Stitching {
   /// For each side, the one that it is joined to; `none` on a border.
   std::vector<Index> twin;
 
-  /// For each corner, the lowest corner of its fan: the corners that are to share one vertex.
+  /// For each corner at a suspect spot, the lowest corner of its fan: those that are to share a
+  /// vertex.
   std::vector<Index> fan;
 
   /// The faces by shell.
@@ -26,8 +27,12 @@ struct Stitching {
   /// For each face, 1 if it is wound against the larger share of its shell's area.
   std::vector<std::uint8_t> against_shell;
 
-  /// For each shell, the share of its area that is wound against the rest.
-  std::vector<double> dissent;
+  struct Shell {
+    double area;
+    double volume;   ///< if it is closed, and wound like the larger share of its area
+    double dissent;  ///< the share of its area that is wound against the rest
+  };
+  std::vector<Shell> measures;
 
   /// The sides that have no twin, ascending.
   std::vector<Index> border;

@@ -19,7 +19,29 @@ class Survey {
  public:
   enum class Match : std::uint8_t { by_position, by_index };
 
+  /// What one pass over the faces measures.
+  struct Shape {
+    double area;
+    double cone;   ///< the signed volume of the cone over the face, from a point that all share
+    bool is_thin;  ///< over a thousand times as long as wide, or without area
+    bool is_malformed;
+  };
+
+  /// What a survey leaves for later ones of the same soup, so that they need look only where there
+  /// were defects or changes.
+  struct Focus {
+    std::vector<std::uint8_t> vertices;  ///< 1 for those; whoever changes the soup adds to them
+    std::vector<Shape> shapes;           ///< of the faces that the soup had at first
+    Vec3 apex;
+  };
+
   Survey(const Soup& surveyed, Tolerance within, Match match = Match::by_position);
+
+  /// The same survey for less work. `face_origins` gives each face's place in `focus.shapes`.
+  Survey(const Soup& surveyed, Tolerance within, Focus& focus, std::span<const Index> face_origins);
+
+  /// Ends a whole survey.
+  Focus focus() &&;
 
   const Soup& soup;
   const Faces& faces;
@@ -39,7 +61,17 @@ class Survey {
 
   /// Whether a face is no simple ring: it has under three corners, visits a spot twice, or has a
   /// vertex that is not finite. Such a face cannot be joined to others.
-  bool is_malformed(Index face) const { return malformed_[face] != 0; }
+  bool is_malformed(Index face) const { return shapes_[face].is_malformed; }
+
+  const Shape& shape(Index face) const { return shapes_[face]; }
+
+  /// A spot is suspect unless it is one vertex amid a closed, consistent fan of well-formed faces.
+  /// All topological defects lie at suspect spots, so the detectors look nowhere else.
+  bool is_suspect(Index spot) const { return adjacency_.is_irregular[spot] != 0; }
+  const std::vector<Index>& suspect_spots() const { return suspect_spots_; }
+
+  /// The sides that start at suspect spots, ascending.
+  const std::vector<Index>& suspect_sides() const { return suspect_sides_; }
 
   /// Whether two sides on one edge belong to faces that lie on top of each other.
   bool are_stacked(Index side, Index other) const;
@@ -48,15 +80,22 @@ class Survey {
   bool is_balanced() const;
 
  private:
-  void connect();
-  bool gather_near_misses();
-  void mark_malformed();
+  void connect_within(const std::vector<std::uint8_t>& focus);
+  void merge_spots(std::span<const Index> spots, std::span<const Index> leader);
+  void gather_near_misses(std::vector<std::uint8_t>& focus);
+  Shape measure(Index face) const;
+  void list_suspects();
 
+  Vec3 apex_ = Vec3::Zero();
+  std::vector<std::uint8_t> focus_;
+  std::vector<Index> focus_corners_;
   std::vector<Index> spots_;  // empty if each vertex is its own
   std::vector<Index> own_corner_spots_;
   std::span<const Index> corner_spots_;
   Adjacency adjacency_;
-  std::vector<std::uint8_t> malformed_;
+  std::vector<Shape> shapes_;
+  std::vector<Index> suspect_spots_;
+  std::vector<Index> suspect_sides_;
 };
 
 }  // namespace hem

@@ -89,6 +89,10 @@ class PieceParser {
       piece_.highest[table] = std::max(piece_.highest[table], written > 0 ? written : INT64_MAX);
       return static_cast<Index>(written) - 1;
     }
+    return resolve_index(table, written);
+  }
+
+  [[gnu::noinline]] Index resolve_index(Table table, std::int64_t written) const {
     const std::int64_t total = context_->total[table];
     // Exporters that leave out all normals or UVs often keep the indices to them.
     if (total == 0 && table != Table::positions) return none;

@@ -26,7 +26,10 @@ template <class PointAt>
 Soup weld_corners(Index corners, const PointAt& point) {
   Partition vertices(first_at_same_position(corners, point));
   return {.positions = tabulate<Vec3>(vertices.size(),
-                                      [&](Index v) -> Vec3 { return point(vertices.leaders[v]); }),
+                                      [&](Index v) {
+                                        const auto& p = point(vertices.leaders[v]);
+                                        return Vec3(p[0], p[1], p[2]);
+                                      }),
           .faces = Faces::from_triangles(std::move(vertices.class_of))};
 }
 
@@ -65,10 +68,8 @@ Model read_binary(std::string_view bytes) {
                             bytes.size(), present, faces));
   if (faces > none / 6) throw Error(fmt::format("offset 80: {} triangles are too many", faces));
   Soup soup = weld_corners(static_cast<Index>(3 * faces), [&](Index corner) {
-    const auto p =
-        load<std::array<float, 3>>(bytes.data() + header_size + record_size * (corner / 3) +
-                                   std::size_t{12} * (1 + corner % 3));
-    return Vec3(p[0], p[1], p[2]);
+    return load<std::array<float, 3>>(bytes.data() + header_size + record_size * (corner / 3) +
+                                      std::size_t{12} * (1 + corner % 3));
   });
   soup.precision = Scalar::float32;
   read_colors(bytes, soup);
@@ -154,6 +155,8 @@ void write_binary(const Soup& soup, OutputFile& file) {
   file.write(header.append(bytes_of(&faces)));
   const Channel* colors = soup.attributes.find(channel::color, Domain::face);
   file.write_each(faces, [&](Index face, std::string& out) {
+    for (const Index vertex : soup.faces[std::min(face + 8, faces - 1)])
+      __builtin_prefetch(&soup.positions[vertex]);
     struct {
       std::array<Eigen::Vector3f, 4> vectors;
       std::uint16_t color = 0;

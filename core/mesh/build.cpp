@@ -12,18 +12,19 @@ using OpenMesh::FaceHandle;
 using OpenMesh::HalfedgeHandle;
 using OpenMesh::VertexHandle;
 
-bool is_oriented_manifold(const Survey& survey) {
-  const Faces& faces = survey.faces;
-  const Adjacency& adjacency = survey.adjacency();
+bool is_oriented_manifold(const Soup& soup, const Adjacency& adjacency) {
+  const Faces& faces = soup.faces;
   const auto is_bad_side = [&](Index side) {
-    const Index other = adjacency.radial[side];
-    return other != side &&
-           (adjacency.radial[other] != side || survey.from(other) == survey.from(side));
+    return !adjacency.is_alone(side) &&
+           (!adjacency.is_pair(side) || faces.vertex(adjacency.radial[side]) == faces.vertex(side));
   };
   const auto is_bad_vertex = [&](Index vertex) {
+    if (!is_finite(soup.positions[vertex])) return true;
+    if (adjacency.is_irregular[vertex] == 0) return false;
     const std::span<const Index> corners = adjacency.corners_at[vertex];
-    if (!is_finite(survey.soup.positions[vertex])) return true;
-    if (corners.empty()) return false;
+    if (std::ranges::any_of(
+            corners, [&](Index c) { return is_bad_side(c) || is_bad_side(faces.previous(c)); }))
+      return true;
     // One fan: turning from its border, or from anywhere if it is closed, passes every corner.
     const auto border =
         std::ranges::find_if(corners, [&](Index c) { return adjacency.is_alone(c); });
@@ -34,12 +35,12 @@ bool is_oriented_manifold(const Survey& survey) {
       side = faces.previous(adjacency.radial[side]);
     return passed != corners.size();
   };
-  return !any_index(faces.size(), [&](Index face) { return survey.is_malformed(face); }) &&
-         !any_index(faces.corner_count(), is_bad_side) &&
-         !any_index(survey.soup.vertex_count(), is_bad_vertex);
+  return !any_index(faces.size(), [&](Index face) { return !is_simple_ring(faces[face]); }) &&
+         !any_index(soup.vertex_count(), is_bad_vertex);
 }
 
-Defects topological_defects(const Survey& survey) {
+Defects topological_defects(const Soup& soup) {
+  const Survey survey(soup, {}, Survey::Match::by_index);
   Defects defects;
   Ledger ledger(defects, survey.soup);
   ledger.add_vertices(DefectKind::non_finite_vertex, find_non_finite_vertices(survey.soup));
@@ -71,10 +72,9 @@ void make_room(Kernel& kernel, Index vertices, Index edges, Index faces) {
 
 Mesh build(Soup soup) {
   validate(soup);
-  const Survey survey(soup, {}, Survey::Match::by_index);
-  if (!is_oriented_manifold(survey)) throw NotManifold(topological_defects(survey));
   const Faces& faces = soup.faces;
-  const Adjacency& adjacency = survey.adjacency();
+  const Adjacency adjacency(faces, faces.vertices(), soup.vertex_count());
+  if (!is_oriented_manifold(soup, adjacency)) throw NotManifold(topological_defects(soup));
 
   // An edge takes its number, and its even half-edge, from its last side.
   const std::vector<Index> edge_of =

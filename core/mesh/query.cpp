@@ -56,7 +56,7 @@ int euler_characteristic(const Mesh& mesh) {
 }
 
 int genus(const Mesh& mesh) {
-  return static_cast<int>(components(mesh.soup()).size()) -
+  return static_cast<int>(component_count(mesh.soup())) -
          (static_cast<int>(border_loops(mesh).size()) + euler_characteristic(mesh)) / 2;
 }
 

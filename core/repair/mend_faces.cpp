@@ -215,12 +215,6 @@ Patch drop_corners_at(const Soup& soup, std::span<const Index> vertices) {
   return patch;
 }
 
-Patch drop_faces(const Soup& soup, std::span<const Index> faces) {
-  Patch patch(soup);
-  for (const Index face : faces) patch.remove_face(face);
-  return patch;
-}
-
 Patch mend_degenerate_faces(const Survey& survey, std::span<const Index> faces) {
   std::vector<Index> malformed;
   std::vector<Index> flat;

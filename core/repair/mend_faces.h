@@ -10,8 +10,6 @@ namespace hem {
 /// Takes the given vertices out of their faces. A face with under three corners left goes.
 Patch drop_corners_at(const Soup& soup, std::span<const Index> vertices);
 
-Patch drop_faces(const Soup& soup, std::span<const Index> faces);
-
 /// Mends degenerate faces without opening the surface around them.
 ///
 /// - Vertices joined by a side of no length become one.

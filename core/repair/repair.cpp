@@ -1,7 +1,6 @@
 #include "hem/core/repair/repair.h"
 
 #include "hem/core/io/fit.h"
-#include "hem/core/soup/measure.h"
 
 namespace hem {
 namespace {
@@ -9,45 +8,25 @@ namespace {
 /// How often saving may undo a repair before the result is left as it is.
 constexpr int most_attempts = 4;
 
-void add_figures(Summary& total, const Soup& soup) {
-  total.vertices += soup.vertex_count();
-  total.faces += soup.faces.size();
-  total.area += area(soup);
-  if (total.volume) *total.volume += volume(soup);
-}
-
-void add_census(Summary& total, const Census& census) {
-  total.shells += census.shells;
-  total.cavities += census.cavities;
-  if (!census.has_volume) total.volume.reset();
-}
-
 /// The outcome of repairing each part once.
 struct Pass {
   Defects mended;
-  Summary before{.volume = 0};
-  Summary after{.volume = 0};
+  Census before{.volume = 0};
+  Census after{.volume = 0};
   bool settled = true;
 };
 
 Pass repair_parts(Model& model, const SurfaceOptions& options) {
   Pass pass;
-  for (const Part& part : model.parts) add_figures(pass.before, part.soup);
+
   std::vector<SurfaceReport> reports(model.parts.size());
   run_tasks(count(reports),
             [&](Index i) { reports[i] = repair_surface(model.parts[i].soup, options); });
   for (Index i = 0; i < count(reports); ++i) {
-    add_census(pass.before, reports[i].before);
+    pass.before += reports[i].before;
+    pass.after += reports[i].after;
     pass.mended.append(std::move(reports[i].mended), i);
     pass.settled = pass.settled && reports[i].settled;
-  }
-  if (pass.mended.empty()) {
-    pass.after = pass.before;
-    return pass;
-  }
-  for (Index i = 0; i < count(reports); ++i) {
-    add_figures(pass.after, model.parts[i].soup);
-    add_census(pass.after, reports[i].after);
   }
   return pass;
 }

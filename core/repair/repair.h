@@ -12,22 +12,12 @@ struct RepairOptions {
   bool merge_parts = false;  ///< they are merged anyway for a format that holds only one
 };
 
-/// A model in figures.
-struct Summary {
-  Index vertices = 0;
-  Index faces = 0;
-  Index shells = 0;
-  Index cavities = 0;
-  double area = 0;
-  std::optional<double> volume{};
-};
-
 struct RepairReport {
   Defects mended;               ///< in the input's indices, after any merging of parts
   Defects mended_after_saving;  ///< what rounding or the format would have broken
   Defects remaining;            ///< in the file as it will be read again
-  Summary before;
-  Summary after;
+  Census before;
+  Census after;
 
   bool ok() const { return remaining.empty(); }
 };

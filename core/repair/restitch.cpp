@@ -31,7 +31,7 @@ void weld_and_cut(const Survey& survey, const Stitching& stitching, Patch& patch
   std::vector<std::uint8_t> taken(survey.soup.vertex_count());
   std::vector<Index> corners;
   const auto fan_of = [&](Index corner) { return stitching.fan[corner]; };
-  for (const Index spot : indices_where(corners_at.size(), std::not_fn(is_settled))) {
+  for (const Index spot : filter(survey.suspect_spots(), std::not_fn(is_settled))) {
     corners.assign(corners_at[spot].begin(), corners_at[spot].end());
     std::erase_if(corners, [&](Index c) { return survey.is_malformed(faces.face_of(c)); });
     std::ranges::sort(corners, {},

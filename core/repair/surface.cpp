@@ -1,5 +1,7 @@
 #include "hem/core/repair/surface.h"
 
+#include <unordered_set>
+
 #include "hem/core/detect/faces.h"
 #include "hem/core/detect/ledger.h"
 #include "hem/core/repair/mend_faces.h"
@@ -13,27 +15,55 @@ namespace {
 /// Real models settle in under ten rounds; the limit only guards against a cycle.
 constexpr int most_rounds = 50;
 
+/// A copy with only what the detectors read.
+Soup skeleton(const Soup& soup) {
+  Soup copy{
+      .positions = tabulate<Vec3>(soup.vertex_count(), [&](Index v) { return soup.positions[v]; }),
+      .faces = soup.faces,
+      .precision = soup.precision};
+  for (const std::string_view name : {channel::material, channel::group})
+    if (const Channel* labels = soup.attributes.find(name, Domain::face))
+      copy.attributes.set(*labels);
+  return copy;
+}
+
+void measure(const Survey& survey, Census& census) {
+  const Index faces = survey.faces.size();
+  census.vertices = survey.soup.vertex_count();
+  census.faces = faces;
+  census.area = sum<double>(faces, [&](Index face) { return survey.shape(face).area; });
+  census.volume.reset();
+  if (survey.is_balanced())
+    census.volume = sum<double>(faces, [&](Index face) { return survey.shape(face).cone; });
+}
+
 /// Each round surveys the soup and mends the most basic kind of defect that it finds, since that
 /// kind can hide or mimic the later ones. The last round finds nothing, which verifies the result.
 class SurfaceRepair {
  public:
-  SurfaceRepair(Soup& soup, const SurfaceOptions& options)
-      : soup_(soup),
+  /// `writable` is called before the first change, for the soup to change: this one or a copy.
+  SurfaceRepair(const Soup& soup, const SurfaceOptions& options, bool takes_notes,
+                std::function<Soup&()> writable)
+      : soup_(&soup),
         options_(options),
         steps_(options.steps),
-        ledger_(report_.mended, soup, &report_.origins) {}
+        takes_notes_(takes_notes),
+        writable_(std::move(writable)) {}
 
   SurfaceReport run() && {
-    report_.origins = Origins::of(soup_);
+    validate(*soup_);
     report_.settled = false;
-    if (steps_.non_finite) remove_non_finite();
-    for (int round = 0; round < most_rounds && !report_.settled; ++round) {
-      const Patch patch = next_patch(round == 0);
+    for (int round = 0; round < most_rounds; ++round) {
+      const Patch patch =
+          round == 0 ? first_patch()
+                     : next_patch(Survey(*soup_, tolerance(), focus_, report_.origins.faces));
       report_.settled = patch.empty();
-      if (!report_.settled) apply(patch);
+      if (report_.settled) break;
+      patch.mark_touched(soup_->faces, focus_.vertices);
+      patch.apply(changeable(), &report_.origins);
     }
-    if (was_used_.empty()) {
-      report_.before.shells = report_.after.shells;
+    if (changed_ == nullptr) {
+      report_.before = report_.after;
     } else {
       drop_abandoned_vertices();
     }
@@ -41,73 +71,105 @@ class SurfaceRepair {
   }
 
  private:
-  void apply(const Patch& patch) {
-    if (was_used_.empty()) {
-      was_used_ = used_vertices(soup_);
-      report_.before.shells = components(soup_).size();
-    }
-    patch.apply(soup_, &report_.origins);
+  Ledger ledger() {
+    return {report_.mended, *soup_, changed_ == nullptr ? nullptr : &report_.origins};
   }
 
-  void remove_non_finite() {
-    const std::vector<Index> vertices = find_non_finite_vertices(soup_);
-    if (vertices.empty()) return;
-    ledger_.add_vertices(DefectKind::non_finite_vertex, vertices);
-    apply(drop_corners_at(soup_, vertices));
-    const auto is_bad = [&](Index vertex) { return !is_finite(soup_.positions[vertex]); };
+  Soup& changeable() {
+    if (changed_ == nullptr) {
+      was_used_ = used_vertices(*soup_);
+      report_.before.shells = component_count(*soup_);
+      report_.origins = Origins::of(*soup_);
+      soup_ = changed_ = &writable_();
+    }
+    return *changed_;
+  }
+
+  Tolerance tolerance() const { return tolerance_for(*soup_, options_.tolerance); }
+
+  Patch first_patch() {
+    Survey survey(*soup_, tolerance());
+    measure(survey, report_.before);
+    if (takes_notes_) take_notes(survey);
+    Patch patch = steps_.non_finite ? mend_non_finite() : Patch(*soup_);
+    if (patch.empty()) patch = next_patch(survey);
+    focus_ = std::move(survey).focus();
+    return patch;
+  }
+
+  Patch next_patch(const Survey& survey) {
+    if (Patch patch = mend_faces(survey); !patch.empty()) return patch;
+    Patch patch =
+        steps_.cracks || !survey.has_shared_spots()
+            ? mend_connectivity(survey)
+            : mend_connectivity(Survey(*soup_, survey.tolerance, Survey::Match::by_index));
+    if (patch.empty()) measure(survey, report_.after);
+    return patch;
+  }
+
+  void take_notes(const Survey& survey) {
+    ledger().add_vertices(DefectKind::unused_vertex, find_unused_vertices(survey));
+    ledger().add_faces(DefectKind::sliver_face, find_sliver_faces(survey));
+    ledger().add_faces(DefectKind::non_planar_face, find_non_planar_faces(survey));
+  }
+
+  /// The vertices themselves go at the end, with all that are abandoned.
+  Patch mend_non_finite() {
+    const std::vector<Index> vertices = find_non_finite_vertices(*soup_);
+    if (vertices.empty()) return Patch(*soup_);
+    ledger().add_vertices(DefectKind::non_finite_vertex, vertices);
+    report_.before.volume.reset();
+    Soup& soup = changeable();
     for (const Index vertex : vertices) was_used_[vertex] = 1;
-    std::erase_if(soup_.points, is_bad);
-    const Lists lines = std::exchange(soup_.lines, {});
+    const auto is_bad = [&](Index vertex) { return !is_finite(soup.positions[vertex]); };
+    std::erase_if(soup.points, is_bad);
+    const Lists lines = std::exchange(soup.lines, {});
     for (Index i = 0; i < lines.size(); ++i) {
       const std::span<const Index> line = lines[i];
       for_each_run(line, is_bad, [&](std::span<const Index> stretch) {
-        if (stretch.size() >= 2 && !is_bad(stretch[0])) soup_.lines.push_back(stretch);
+        if (stretch.size() >= 2 && !is_bad(stretch[0])) soup.lines.push_back(stretch);
       });
     }
+    return drop_corners_at(soup, vertices);
   }
 
-  Patch next_patch(bool is_first) {
-    const Survey survey(soup_, tolerance_for(soup_, options_.tolerance));
-    report_.after.has_volume = survey.is_balanced();
-    if (is_first) report_.before.has_volume = report_.after.has_volume && was_used_.empty();
-    if (steps_.degenerate)
-      if (const std::vector<Index> faces = find_degenerate_faces(survey); !faces.empty())
-        return mend_degenerate(survey, faces);
-    if (steps_.duplicates)
-      if (const std::vector<Index> faces = find_duplicate_faces(survey); !faces.empty()) {
-        ledger_.add_faces(DefectKind::duplicate_face, faces);
-        return drop_faces(soup_, faces);
-      }
-    if (steps_.cracks || !survey.has_shared_spots()) return mend_connectivity(survey);
-    return mend_connectivity(Survey(soup_, survey.tolerance, Survey::Match::by_index));
-  }
-
-  Patch mend_degenerate(const Survey& survey, const std::vector<Index>& faces) {
+  Patch mend_faces(const Survey& survey) {
+    std::vector<Index> degenerate =
+        steps_.degenerate ? find_degenerate_faces(survey) : std::vector<Index>{};
+    Patch patch = mend_degenerate_faces(survey, degenerate);
     // A face may take two rounds, but counts once.
-    std::vector<Index> fresh;
-    for (const Index face : faces) {
-      const Index origin = report_.origins.faces[face];
-      if (origin >= was_degenerate_.size()) was_degenerate_.resize(origin + 1);
-      if (std::exchange(was_degenerate_[origin], 1) == 0) fresh.push_back(face);
-    }
-    ledger_.add_faces(DefectKind::degenerate_face, fresh);
-    return mend_degenerate_faces(survey, faces);
+    std::erase_if(degenerate, [&](Index face) {
+      return !was_degenerate_.insert(changed_ == nullptr ? face : report_.origins.faces[face])
+                  .second;
+    });
+    ledger().add_faces(DefectKind::degenerate_face, degenerate);
+    if (!steps_.duplicates) return patch;
+
+    // Those that the patch has just split are found again in the next round.
+    std::vector<Index> replaced = patch.removed_faces();
+    std::ranges::sort(replaced);
+    std::vector<Index> duplicates = find_duplicate_faces(survey);
+    std::erase_if(duplicates,
+                  [&](Index face) { return std::ranges::binary_search(replaced, face); });
+    ledger().add_faces(DefectKind::duplicate_face, duplicates);
+    for (const Index face : duplicates) patch.remove_face(face);
+    return patch;
   }
 
   Patch mend_connectivity(const Survey& survey) {
-    Patch patch(soup_);
+    Patch patch(*soup_);
     const Stitching stitching = stitch(survey);
     if (steps_.t_junctions) {
       const std::vector<TJunction> junctions = find_t_junctions(survey, stitching);
-      ledger_.add_t_junctions(junctions);
-      split_sides(soup_, junctions, patch);
+      ledger().add_t_junctions(junctions);
+      split_sides(*soup_, junctions, patch);
       if (!patch.empty()) return patch;
     }
 
     const std::vector<Index> cracks = find_cracks(survey, stitching);
-    ledger_.add_cracks(stitching, cracks);
+    ledger().add_cracks(stitching, cracks);
     if (steps_.non_manifold) {
-      ledger_.add_cuts(survey, stitching, find_non_manifold_vertices(survey, stitching));
+      ledger().add_cuts(survey, stitching, find_non_manifold_vertices(survey, stitching));
       weld_and_cut(survey, stitching, patch);
     } else if (!cracks.empty()) {
       weld(survey, stitching, cracks, patch);
@@ -115,10 +177,8 @@ class SurfaceRepair {
 
     const Facing facing = find_facing(survey, stitching);
     if (steps_.orientation) {
-      ledger_.add_facing(stitching, facing);
-      for (const Index face :
-           indices_where(soup_.faces.size(), [&](Index f) { return facing.reversed[f] != 0; }))
-        patch.reverse_face(face);
+      ledger().add_facing(stitching, facing);
+      for (const Index face : facing.reversed) patch.reverse_face(face);
     }
     if (!std::exchange(has_counted_cavities_, true)) report_.before.cavities = facing.cavities;
     report_.after.shells = stitching.shells.size();
@@ -129,22 +189,26 @@ class SurfaceRepair {
 
   /// Removes the vertices that repair left without a use.
   void drop_abandoned_vertices() {
-    const std::vector<std::uint8_t> used = used_vertices(soup_);
-    const std::vector<Index> kept = indices_where(soup_.vertex_count(), [&](Index v) {
+    const std::vector<std::uint8_t> used = used_vertices(*soup_);
+    const std::vector<Index> kept = indices_where(soup_->vertex_count(), [&](Index v) {
       return used[v] != 0 || was_used_[report_.origins.vertices[v]] == 0;
     });
+    report_.after.vertices = count(kept);
     if (kept.size() == used.size()) return;
-    keep_vertices(soup_, kept);
+    keep_vertices(*changed_, kept);
     report_.origins.vertices = gather(report_.origins.vertices, kept);
   }
 
-  Soup& soup_;
+  const Soup* soup_;
+  Soup* changed_ = nullptr;
   const SurfaceOptions& options_;
   const Steps& steps_;
+  bool takes_notes_;
+  std::function<Soup&()> writable_;
   SurfaceReport report_;
-  Ledger ledger_;
-  std::vector<std::uint8_t> was_used_;        // by the input's vertex; empty until the first change
-  std::vector<std::uint8_t> was_degenerate_;  // by the input's face
+  Survey::Focus focus_;
+  std::vector<std::uint8_t> was_used_;        // by the input's vertex
+  std::unordered_set<Index> was_degenerate_;  // the input's faces
   bool has_counted_cavities_ = false;
 };
 
@@ -156,9 +220,26 @@ SurfaceReport run_only(bool Steps::* step, Soup& soup, std::optional<double> tol
 
 }  // namespace
 
+void Census::operator+=(const Census& other) {
+  vertices += other.vertices;
+  faces += other.faces;
+  shells += other.shells;
+  cavities += other.cavities;
+  area += other.area;
+  volume = volume && other.volume ? std::optional(*volume + *other.volume) : std::nullopt;
+}
+
 SurfaceReport repair_surface(Soup& soup, const SurfaceOptions& options) {
-  validate(soup);
-  return SurfaceRepair(soup, options).run();
+  SurfaceReport report = SurfaceRepair(soup, options, false, [&]() -> Soup& { return soup; }).run();
+  if (report.origins.vertices.empty()) report.origins = Origins::of(soup);
+  return report;
+}
+
+SurfaceReport rehearse_surface_repair(const Soup& soup, const SurfaceOptions& options,
+                                      std::optional<Soup>& mended) {
+  return SurfaceRepair(soup, options, true,
+                       [&]() -> Soup& { return mended.emplace(skeleton(soup)); })
+      .run();
 }
 
 SurfaceReport remove_non_finite_vertices(Soup& soup) { return run_only(&Steps::non_finite, soup); }

@@ -27,9 +27,15 @@ struct SurfaceOptions {
 
 /// What a soup is like, apart from its defects.
 struct Census {
+  Index vertices = 0;
+  Index faces = 0;
   Index shells = 0;
   Index cavities = 0;
-  bool has_volume = false;  ///< every edge is walked as often one way as the other
+  double area = 0;
+  std::optional<double> volume{};  ///< only if each edge is walked as often one way as the other
+
+  /// Adds the figures of another part.
+  void operator+=(const Census& other);
 };
 
 struct SurfaceReport {
@@ -46,6 +52,12 @@ struct SurfaceReport {
 /// Sound faces keep their order and values, and a sound soup is not changed at all. Holes stay, and
 /// so do vertices that were unused before. The result does not depend on the number of threads.
 SurfaceReport repair_surface(Soup& soup, const SurfaceOptions& options = {});
+
+/// What `repair_surface` would report, with the notes among the defects. If the soup needs mending,
+/// `mended` gets the result, with only what the detectors read; otherwise it stays empty, and so do
+/// the report's origins.
+SurfaceReport rehearse_surface_repair(const Soup& soup, const SurfaceOptions& options,
+                                      std::optional<Soup>& mended);
 
 // Each step by itself.
 SurfaceReport remove_non_finite_vertices(Soup& soup);

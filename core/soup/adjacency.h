@@ -18,10 +18,18 @@ struct Adjacency {
   /// ascending order: a border side is its own successor, and the two of a manifold edge swap.
   std::vector<Index> radial;
 
+  /// For each vertex, 0 if it is unused or has one closed, consistently wound fan of three or more
+  /// faces. Nothing more need be asked about those, and they are nearly all.
+  std::vector<std::uint8_t> is_irregular;
+
   Adjacency() = default;
 
   /// `corner_vertex` stands in for the faces' own vertices, so that some can be counted as one.
   Adjacency(const Faces& faces, std::span<const Index> corner_vertex, Index vertex_count);
+
+  /// Only for the vertices that have corners in `corners`, which must hold all of theirs. `radial`
+  /// is filled for the sides that touch them.
+  Adjacency(const Faces& faces, std::span<const Index> corner_vertex, Lists corners);
 
   bool is_alone(Index side) const { return radial[side] == side; }
   bool is_pair(Index side) const { return !is_alone(side) && radial[radial[side]] == side; }

@@ -8,6 +8,16 @@
 
 namespace hem {
 
+/// Whether there are three or more vertices, all different.
+inline bool is_simple_ring(std::span<const Index> ring) {
+  if (ring.size() <= 4)
+    return ring.size() >= 3 && ring[0] != ring[1] && ring[1] != ring[2] && ring[2] != ring[0] &&
+           (ring.size() == 3 || (ring[3] != ring[0] && ring[3] != ring[1] && ring[3] != ring[2]));
+  std::vector<Index> sorted(ring.begin(), ring.end());
+  std::ranges::sort(sorted);
+  return std::ranges::adjacent_find(sorted) == sorted.end();
+}
+
 /// Polygons of any size, as one flat array of corners.
 ///
 /// A corner is one use of a vertex by a face. The same index also names the side that runs from

@@ -1,6 +1,18 @@
 #include "hem/core/soup/measure.h"
 
 namespace hem {
+namespace {
+
+DisjointSets connect_vertices(const Soup& soup) {
+  DisjointSets sets(soup.vertex_count());
+  parallel_for(soup.faces.size(), [&](Index face) {
+    const std::span<const Index> ring = soup.faces[face];
+    for (std::size_t i = 1; i < ring.size(); ++i) sets.join(ring[i], ring[0]);
+  });
+  return sets;
+}
+
+}  // namespace
 
 Box bounds(const Soup& soup) {
   const std::vector<std::uint8_t> used = used_vertices(soup);
@@ -22,25 +34,29 @@ double area(const Soup& soup) {
 double volume(const Soup& soup) {
   if (soup.faces.corner_count() == 0) return 0;
   const Vec3 apex = soup.corner_position(0);  // near the faces, to keep precision far from 0
-  return sum<double>(soup.faces.size(), [&](Index face) { return cone_volume(soup, face, apex); });
+  return sum<double>(soup.faces.size(), [&](Index face) {
+    return soup.area_vector(face).dot(soup.centre(face) - apex) / 3;
+  });
+}
+
+Index component_count(const Soup& soup) {
+  DisjointSets sets = connect_vertices(soup);
+  std::vector<std::uint8_t> has_face(soup.vertex_count());
+  const Faces& faces = soup.faces;
+  return sum<Index>(faces.size(), [&](Index face) {
+    if (faces.degree(face) == 0) return 0U;
+    const std::atomic_ref seen(has_face[sets.find(faces[face][0])]);
+    return seen.load() == 0 && seen.exchange(1) == 0 ? 1U : 0U;
+  });
 }
 
 Partition components(const Soup& soup) {
   const Faces& faces = soup.faces;
-  DisjointSets sets(soup.vertex_count());
-  parallel_for(faces.size(), [&](Index face) {
-    for (const Index vertex : faces[face]) sets.join(vertex, faces[face][0]);
-  });
-  const std::vector<Index> root = sets.leaders();
-  std::vector<Index> first_face(soup.vertex_count(), none);
-  std::vector<Index> leader = large_vector<Index>(faces.size());
-  for (Index face = 0; face < faces.size(); ++face) {
-    leader[face] = face;
-    if (faces.degree(face) == 0) continue;
-    Index& first = first_face[root[faces[face][0]]];
-    leader[face] = first = std::min(first, face);
-  }
-  return Partition(std::move(leader));
+  DisjointSets sets = connect_vertices(soup);
+  const auto root = [&](Index face) {
+    return faces.degree(face) == 0 ? none : sets.find(faces[face][0]);
+  };
+  return Partition::by_label(tabulate<Index>(faces.size(), root), sets.size());
 }
 
 }  // namespace hem

@@ -11,15 +11,13 @@ Box bounds(const Soup& soup);
 /// The total area of the finite faces.
 double area(const Soup& soup);
 
-/// The signed volume of the cone from `apex` over a face.
-inline double cone_volume(const Soup& soup, Index face, const Vec3& apex) {
-  return soup.area_vector(face).dot(soup.centre(face) - apex) / 3;
-}
-
 /// The signed volume inside the faces. It has a meaning only if they are closed.
 double volume(const Soup& soup);
 
-/// The faces, sorted into pieces that hang together through shared vertices.
+/// The number of pieces that hang together through shared vertices.
+Index component_count(const Soup& soup);
+
+/// The faces, sorted into those pieces.
 Partition components(const Soup& soup);
 
 }  // namespace hem

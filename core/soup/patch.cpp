@@ -79,6 +79,23 @@ bool Patch::empty() const {
          parents_.empty();
 }
 
+void Patch::mark_touched(const Faces& faces, std::vector<std::uint8_t>& marks) const {
+  marks.resize(vertex_count_ + copied_.size(), 1);
+  std::vector<bool> is_marked(faces.size());
+  const auto mark_face = [&](Index face) {
+    if (is_marked[face]) return;
+    is_marked[face] = true;
+    for (const Index vertex : faces[face]) marks[vertex] = 1;
+  };
+  std::ranges::for_each(reversed_, mark_face);
+  std::ranges::for_each(removed_, mark_face);
+  for (const Corner& corner : added_corners_) marks[corner.vertex] = 1;
+  for (const Corner& relink : relinks_) {
+    marks[relink.vertex] = 1;
+    mark_face(faces.face_of(relink.source));
+  }
+}
+
 void Patch::apply(Soup& soup, Origins* origins) const {
   copy_vertices(soup, origins);
   move_seams_to_corners(soup);

@@ -50,6 +50,11 @@ class Patch {
   Index blend_corners(std::span<const Weight> corners);
 
   bool empty() const;
+  const std::vector<Index>& removed_faces() const { return removed_; }
+
+  /// Sets `marks[v]` for each vertex of a face that the patch changes, adding marks for new
+  /// vertices.
+  void mark_touched(const Faces& faces, std::vector<std::uint8_t>& marks) const;
 
   /// Vertices keep their indices, even those that fall out of use, and faces keep their order.
   void apply(Soup& soup, Origins* origins = nullptr) const;

@@ -8,16 +8,17 @@
 
 namespace hem {
 
-/// For each of the points `point(0)` to `point(size - 1)`, the first one that is exactly equal.
+/// For each of the points `point(0)` to `point(size - 1)`, floats or doubles, the first one that is
+/// exactly equal.
 template <class PointAt>
 std::vector<Index> first_at_same_position(Index size, const PointAt& point) {
-  const auto hash = [&](Index i) {
-    const Vec3& p = point(i);
-    std::uint64_t state = 0;  // adding 0.0 turns -0.0 into 0.0
-    for (int k = 0; k < 3; ++k) state = mix(state, std::bit_cast<std::uint64_t>(p[k] + 0.0));
-    return p.hasNaN() ? mix(state, i) : state;  // NaNs, being unequal, would pile up
-  };
-  return first_equal(size, hash, [&](Index a, Index b) { return point(a) == point(b); });
+  return first_equal(size, [&](Index i) {
+    const auto& p = point(i);
+    using Number = std::remove_cvref_t<decltype(p[0])>;
+    using Word = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint64_t>;
+    const auto word = [](Number x) { return std::bit_cast<Word>(x + 0); };  // turns -0 into 0
+    return std::array{word(p[0]), word(p[1]), word(p[2])};
+  });
 }
 
 inline std::vector<Index> first_at_same_position(const std::vector<Vec3>& positions) {

@@ -55,8 +55,9 @@ void validate(const Soup& soup, const Channel& channel) {
 
 std::vector<std::uint8_t> used_vertices(const Soup& soup) {
   std::vector<std::uint8_t> used(soup.vertex_count());
+  std::uint8_t* const marks = used.data();
   for (const std::span<const Index> vertices : vertex_references(soup))
-    for (const Index vertex : vertices) used[vertex] = 1;
+    for (const Index vertex : vertices) marks[vertex] = 1;
   return used;
 }
 

@@ -32,6 +32,10 @@ struct Soup {
   /// A face's normal, as long as its area is large.
   Vec3 area_vector(Index face) const {
     const std::span<const Index> ring = faces[face];
+    if (ring.size() == 3)
+      return (positions[ring[1]] - positions[ring[0]])
+                 .cross(positions[ring[2]] - positions[ring[0]]) /
+             2;
     return hem::area_vector(count(ring),
                             [&](Index i) -> const Vec3& { return positions[ring[i]]; });
   }

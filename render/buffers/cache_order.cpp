@@ -12,9 +12,7 @@ constexpr std::size_t largest_region = 200'000;  // triangles
 
 void optimize_region(std::span<Index> indices) {
   // meshoptimizer's time and memory follow the highest index, so vertices are numbered afresh.
-  Partition local(first_equal(
-      count(indices), [&](Index i) { return mix(0, indices[i]); },
-      [&](Index a, Index b) { return indices[a] == indices[b]; }));
+  Partition local(first_equal(count(indices), [&](Index i) { return std::array{indices[i]}; }));
   for (Index& leader : local.leaders) leader = indices[leader];
   meshopt_optimizeVertexCache(indices.data(), local.class_of.data(), indices.size(), local.size());
   for (Index& index : indices) index = local.leaders[index];
@@ -36,10 +34,13 @@ void optimize_cache_order(std::span<Index> indices, std::span<const float> posit
   const auto median = sample.begin() + std::ssize(sample) / 2;
   std::ranges::nth_element(sample, median, {},
                            [axis](const Eigen::Vector3f& p) { return p[axis]; });
-  auto middle = static_cast<std::size_t>(
-      std::partition(triangles.begin(), triangles.end(),
-                     [&](const Triangle& t) { return point(t)[axis] < (*median)[axis]; }) -
-      triangles.begin());
+  const std::vector<std::uint8_t> is_low = tabulate<std::uint8_t>(
+      count(triangles), [&](Index i) { return point(triangles[i])[axis] < (*median)[axis]; });
+  std::size_t middle = 0;
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    std::swap(triangles[i], triangles[middle]);
+    middle += is_low[i];
+  }
   if (middle < triangles.size() / 8) middle = triangles.size() / 2;  // many start at one point
   run_tasks(2, [&](Index half) {
     optimize_cache_order(half == 0 ? indices.first(3 * middle) : indices.subspan(3 * middle),

@@ -74,8 +74,15 @@ class Flattener {
     for_each_block(corners_at.size(), [&](Index block, Index begin, Index end) {
       CornerNormals::Scratch scratch;
       std::vector<SplitVertex> made;
-      for (Index spot = begin; spot < end; ++spot)
+      made.reserve(end - begin);
+      for (Index spot = begin; spot < end; ++spot) {
+        for (const Index corner : corners_at[std::min(spot + 4, end - 1)]) {
+          normals.prefetch(corner);
+          __builtin_prefetch(&soup_.faces.vertices()[corner]);
+          __builtin_prefetch(&split_of[corner], 1);
+        }
         split_spot(corners_at[spot], normals.at(corners_at[spot], scratch), made, split_of);
+      }
       blocks[block] = std::move(made);
     });
     const std::vector<Index> bases =

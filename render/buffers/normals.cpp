@@ -16,8 +16,17 @@ float cosine_of(double degrees) {
 /// Zero if the vector has no direction.
 Normal unit(const Vec3& vector) {
   const double length = vector.norm();
-  return length > 0 && std::isfinite(length) ? Normal((vector / length).cast<float>())
+  return length > 0 && std::isfinite(length) ? Normal((vector * (1 / length)).cast<float>())
                                              : Normal::Zero();
+}
+
+/// Within 7e-5 (Abramowitz and Stegun 4.4.45), and several times quicker than std::acos.
+float arc_cosine(float cosine) {
+  const float x = std::min(std::abs(cosine), 0.9999999F);
+  const float angle =
+      std::sqrt(1 - x) * (1.5707288F + x * (-0.2121144F + x * (0.0742610F - 0.0187293F * x)));
+  constexpr float right = std::numbers::pi_v<float> / 2;
+  return right - std::copysign(right - angle, cosine);
 }
 
 Index find_root(std::vector<Index>& parent, Index i) {
@@ -36,19 +45,35 @@ CornerNormals::CornerNormals(const Soup& soup, std::span<const Index> corner_spo
       given_(rule.prefer_file ? soup.attributes.find(channel::normal) : nullptr),
       groups_(rule.prefer_file ? soup.attributes.find(channel::smoothing, Domain::face) : nullptr),
       crease_(rule.crease_degrees),
-      face_normals_(tabulate<Normal>(soup.faces.size(),
-                                     [&](Index f) { return unit(soup.area_vector(f)); })) {}
+      face_normals_(large_vector<Normal>(soup.faces.size())),
+      angles_(large_vector<float>(soup.faces.corner_count())) {
+  const Faces& faces = soup.faces;
+  parallel_for(faces.size(), [&](Index face) {
+    const Index first = faces.first_corner(face);
+    const Index end = faces.first_corner(face + 1);
+    face_normals_[face] = unit(soup.area_vector(face));
+    if (first == end) return;
+    const Normal last = unit(soup.corner_position(first) - soup.corner_position(end - 1));
+    Normal in = last;
+    for (Index corner = first; corner < end; ++corner) {
+      __builtin_prefetch(&soup.corner_position(std::min(corner + 24, faces.corner_count() - 1)));
+      const Normal out =
+          corner + 1 == end ? last
+                            : unit(soup.corner_position(corner + 1) - soup.corner_position(corner));
+      angles_[corner] = arc_cosine(-in.dot(out));
+      in = out;
+    }
+  });
+}
 
-bool CornerNormals::is_smooth(Index corner, Index other, float Limit::* measure) const {
-  static const Limit always(180);
-  static const Limit never(0);
+inline bool CornerNormals::is_smooth(Index corner, Index other, float Limit::* measure) const {
   const Limit* limit = &crease_;
   if (groups_ != nullptr) {
     const Index a = soup_.row_at_corner(*groups_, corner);
     const Index b = soup_.row_at_corner(*groups_, other);
     if (a != none || b != none) {
       if (!groups_->same_rows(a, b)) return false;
-      limit = groups_->row(a)[0] != 0 ? &always : &never;
+      limit = groups_->row(a)[0] != 0 ? &always_ : &never_;
     }
   }
   return face_normal(corner).dot(face_normal(other)) >= limit->*measure;
@@ -89,13 +114,7 @@ void CornerNormals::average_fans(std::span<const Index> corners, Scratch& scratc
   std::vector<Normal>& normals = scratch.normals;
   normals.assign(corners.size(), Normal::Zero());
   for (Index i = 0; i < count(corners); ++i) {
-    const Vec3 out = soup_.side_vector(corners[i]);
-    const Vec3 in = soup_.side_vector(soup_.faces.previous(corners[i]));
-    const auto cosine =
-        static_cast<float>(-out.dot(in) / std::sqrt(out.squaredNorm() * in.squaredNorm()));
-    if (std::isfinite(cosine))
-      normals[scratch.fan[i]] +=
-          std::acos(std::clamp(cosine, -1.F, 0.9999999F)) * face_normal(corners[i]);
+    normals[scratch.fan[i]] += angles_[corners[i]] * face_normal(corners[i]);
   }
   for (Index i = 0; i < count(corners); ++i) {
     if (scratch.fan[i] != i) continue;

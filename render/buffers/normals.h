@@ -27,6 +27,12 @@ class CornerNormals {
   /// `corner_spots` gives the vertex of each corner, with those at one position counted as one.
   CornerNormals(const Soup& soup, std::span<const Index> corner_spots, NormalRule rule);
 
+  /// Starts fetching what `at` will need for a corner.
+  void prefetch(Index corner) const {
+    __builtin_prefetch(&face_normal(corner));
+    __builtin_prefetch(&angles_[corner]);
+  }
+
   /// Working space for one thread.
   struct Scratch {
     std::vector<Eigen::Vector3f> normals;
@@ -56,7 +62,10 @@ class CornerNormals {
   const Channel* given_;
   const Channel* groups_;
   Limit crease_;
+  Limit always_{180};
+  Limit never_{0};
   std::vector<Eigen::Vector3f> face_normals_;
+  std::vector<float> angles_;  // at each corner
 };
 
 }  // namespace hem
