@@ -14,6 +14,13 @@ endforeach()
 function(hem_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   target_sources(${target} PRIVATE ${sources})
+  # Where sources are joined, as for clang-tidy, they are joined by folder.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
   target_include_directories(${target} PUBLIC ${HEM_INCLUDE_DIR})
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Fused multiply-adds would void the predicates' error bounds, and differ between machines.

@@ -16,7 +16,7 @@ std::string counted(std::size_t number, std::string_view one, std::string_view m
 
 /// A file's name as it can be pasted into a shell.
 std::string quoted(const Path& file) {
-  const std::string text = printable(file.string());
+  std::string text = printable(file.string());
   if (text.find_first_of(" '\"\\$&;|<>()*?![]{}#~`") == std::string::npos) return text;
   std::string result = "'";
   for (const char c : text) result += c == '\'' ? "'\\''" : std::string(1, c);
@@ -115,6 +115,10 @@ void print_text(const Path& input, const Path& output, Goal goal, const RepairRe
     fmt::print("  also mended what saving would have caused: {}\n",
                report.mended_after_saving.summary());
   print_rows("left", report.remaining, has_parts);
+  if (goal == Goal::surface && format_of(output) == Format::stl && !report.ok())
+    fmt::print(
+        "  STL joins all vertices in one place, which undoes cuts: use --solid, or save as OBJ or "
+        "PLY\n");
   const Census& a = report.before;
   const Census& b = report.after;
   fmt::print("  vertices {} -> {}, faces {} -> {}, shells {} -> {}, cavities {} -> {}\n",

@@ -1,5 +1,6 @@
 #include "hem/core/base/parallel.h"
 
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -25,6 +26,10 @@ void run_tasks(Index tasks, const std::function<void(Index)>& task) {
 }
 
 void with_threads(int threads, const std::function<void()>& work) {
+  using Control = tbb::global_control;
+  const Control beyond_the_cores(
+      Control::max_allowed_parallelism,
+      std::max<std::size_t>(threads, Control::active_value(Control::max_allowed_parallelism)));
   tbb::task_arena(threads).execute(work);
 }
 

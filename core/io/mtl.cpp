@@ -77,7 +77,7 @@ Texture read_texture(std::string_view keyword, TextureRole role, Scanner& in) {
       break;
     }
   }
-  texture.statement = std::string(keyword.data(), in.remaining().data());
+  texture.statement = std::string(keyword.begin(), in.remaining().begin());
   texture.reference = in.rest_of_line();
   return texture;
 }

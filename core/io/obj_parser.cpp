@@ -82,24 +82,24 @@ class PieceParser {
     if (piece_.uvs.back() != 0) piece_.uv_width = 3;
   }
 
-  Index read_index(Table table) {
+  Index read_index(Array array) {
     const std::int64_t written = in_.digits();
-    if (written == 0 && table != Table::positions) return none;  // some write 0 for "none"
+    if (written == 0 && array != Array::positions) return none;  // some write 0 for "none"
     if (context_ == nullptr) {
-      piece_.highest[table] = std::max(piece_.highest[table], written > 0 ? written : INT64_MAX);
+      piece_.highest[array] = std::max(piece_.highest[array], written > 0 ? written : INT64_MAX);
       return static_cast<Index>(written) - 1;
     }
-    return resolve_index(table, written);
+    return resolve_index(array, written);
   }
 
-  [[gnu::noinline]] Index resolve_index(Table table, std::int64_t written) const {
-    const std::int64_t total = context_->total[table];
+  [[gnu::noinline]] Index resolve_index(Array array, std::int64_t written) const {
+    const std::int64_t total = context_->total[array];
     // Exporters that leave out all normals or UVs often keep the indices to them.
-    if (total == 0 && table != Table::positions) return none;
-    const std::int64_t so_far = context_->before[table] + piece_.counts()[table];
+    if (total == 0 && array != Array::positions) return none;
+    const std::int64_t so_far = context_->before[array] + piece_.counts()[array];
     const std::int64_t index = written < 0 ? so_far + written : written - 1;
     if (index < 0 || index >= total)
-      in_.fail(fmt::format("there is no {} {}: {}", std::array{"vertex", "UV", "normal"}[table],
+      in_.fail(fmt::format("there is no {} {}: {}", std::array{"vertex", "UV", "normal"}[array],
                            written,
                            written == 0  ? "indices count from 1"
                            : written < 0 ? fmt::format("only {} come before this line", so_far)
@@ -108,10 +108,10 @@ class PieceParser {
   }
 
   Counts read_corner() {
-    Counts corner{read_index(Table::positions), none, none};
+    Counts corner{read_index(Array::positions), none, none};
     if (in_.take('/')) {
-      if (!in_.at_word_end() && in_.remaining()[0] != '/') corner[uvs] = read_index(Table::uvs);
-      if (in_.take('/') && !in_.at_word_end()) corner[normals] = read_index(Table::normals);
+      if (!in_.at_word_end() && in_.remaining()[0] != '/') corner[uvs] = read_index(Array::uvs);
+      if (in_.take('/') && !in_.at_word_end()) corner[normals] = read_index(Array::normals);
     }
     if (!in_.at_word_end() && in_.remaining()[0] != '#' && in_.remaining()[0] != '\\')
       in_.fail_at_word("a corner such as 1/2/3");
@@ -123,20 +123,20 @@ class PieceParser {
     if (!in_.has_word()) return;
     while (in_.has_word()) {
       const Counts corner = read_corner();
-      for (const Table table : {Table::uvs, Table::normals}) {
-        if (corner[table] == none) continue;
-        corners[table].resize(corners[Table::positions].size(), none);
-        corners[table].push_back(corner[table]);
+      for (const Array array : {Array::uvs, Array::normals}) {
+        if (corner[array] == none) continue;
+        corners[array].resize(corners[Array::positions].size(), none);
+        corners[array].push_back(corner[array]);
       }
-      corners[Table::positions].push_back(corner[Table::positions]);
+      corners[Array::positions].push_back(corner[Array::positions]);
     }
-    piece_.face_ends.push_back(count(corners[Table::positions]));
+    piece_.face_ends.push_back(count(corners[Array::positions]));
   }
 
   void read_vertices(std::vector<Index>& vertices) {
     while (in_.has_word()) {
       const Counts corner = read_corner();
-      vertices.push_back(corner[Table::positions]);
+      vertices.push_back(corner[Array::positions]);
       if (corner[uvs] != none) drop("UVs of lines");
     }
   }
@@ -162,7 +162,7 @@ std::vector<Piece> parse_pieces(std::string_view text) {
   std::vector<Counts> before(1);
   for (const Piece& piece : pieces) {
     before.push_back(before.back());
-    for (std::size_t table = 0; table < 3; ++table) before.back()[table] += piece.counts()[table];
+    for (std::size_t array = 0; array < 3; ++array) before.back()[array] += piece.counts()[array];
   }
   run_tasks(count(texts), [&](Index i) {
     const PieceParser::Context context{before[i], before.back()};

@@ -12,7 +12,7 @@
 namespace hem::obj {
 
 /// What a corner can refer to, in the order of `v/vt/vn`.
-enum Table : std::uint8_t { positions, uvs, normals };
+enum Array : std::uint8_t { positions, uvs, normals };
 using Counts = std::array<Index, 3>;
 
 /// A statement that holds for the elements after it.

@@ -8,9 +8,9 @@
 namespace hem {
 namespace {
 
+using obj::Array;
 using obj::Directive;
 using obj::Piece;
-using obj::Table;
 
 /// Joins the pieces into one soup, and then gives effect to the directives.
 class Assembler {
@@ -19,9 +19,9 @@ class Assembler {
 
   Model run(Resources& resources) && {
     join_geometry();
-    join_corner_channel(channel::uv, Table::uvs, &Piece::uvs,
+    join_corner_channel(channel::uv, Array::uvs, &Piece::uvs,
                         std::ranges::max_element(pieces_, {}, &Piece::uv_width)->uv_width);
-    join_corner_channel(channel::normal, Table::normals, &Piece::normals, 3);
+    join_corner_channel(channel::normal, Array::normals, &Piece::normals, 3);
     join_colors();
     std::vector<Directive> directives;
     Section base;
@@ -69,9 +69,9 @@ class Assembler {
     }
   }
 
-  void join_corner_channel(std::string_view name, Table table, std::vector<double> Piece::* values,
+  void join_corner_channel(std::string_view name, Array array, std::vector<double> Piece::* values,
                            Index width) {
-    if (std::ranges::all_of(pieces_, [&](const Piece& p) { return p.corners[table].empty(); }))
+    if (std::ranges::all_of(pieces_, [&](const Piece& p) { return p.corners[array].empty(); }))
       return;
     Channel& channel = soup_.attributes.set(make_channel(name, Domain::corner, width));
     const std::vector<Index> value_bases = bases(values);
@@ -81,7 +81,7 @@ class Assembler {
       const std::vector<double>& numbers = pieces_[i].*values;
       for (std::size_t at = 0; at < numbers.size(); at += 3)
         std::copy_n(&numbers[at], width, &channel.values[(value_bases[i] + at) / 3 * width]);
-      std::ranges::copy(pieces_[i].corners[table], channel.rows.begin() + corner_bases_[i]);
+      std::ranges::copy(pieces_[i].corners[array], channel.rows.begin() + corner_bases_[i]);
     });
   }
 

@@ -72,6 +72,9 @@ bool read_header(Scanner& in, File& file) {
       file.tables.back().columns.push_back(read_property(in));
     } else if (same_word(keyword, "comment") && same_word(in.word(), "TextureFile")) {
       file.texture_files.emplace_back(in.rest_of_line());
+    } else if (!keyword.starts_with("comment") &&
+               keyword.find("\xC2\xA0") != std::string_view::npos) {
+      in.fail("a no-break space stands where a space should be");
     }
   }
   in.fail("the header has no end_header");

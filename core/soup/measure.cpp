@@ -33,7 +33,7 @@ double area(const Soup& soup) {
 
 double volume(const Soup& soup) {
   if (soup.faces.corner_count() == 0) return 0;
-  const Vec3 apex = soup.corner_position(0);  // near the faces, to keep precision far from 0
+  const Vec3& apex = soup.corner_position(0);  // near the faces, to keep precision far from 0
   return sum<double>(soup.faces.size(), [&](Index face) {
     return soup.area_vector(face).dot(soup.centre(face) - apex) / 3;
   });

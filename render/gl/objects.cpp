@@ -85,10 +85,10 @@ void VertexArray::draw(const DrawRange& range) const {
   glBindVertexArray(array_.name());
   glVertexAttrib2f(2, 0, 0);  // what absent attributes read as
   glVertexAttrib4f(3, 1, 1, 1, 1);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+  const auto* offset = reinterpret_cast<const void*>(index_size_ * range.first);
   glDrawElements(modes[static_cast<std::size_t>(range.primitive)], static_cast<GLsizei>(range.size),
-                 index_size_ == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-                 reinterpret_cast<const void*>(index_size_ *
-                                               range.first));  // NOLINT(performance-no-int-to-ptr)
+                 index_size_ == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, offset);
 }
 
 }  // namespace hem::gl

@@ -28,9 +28,10 @@ class Renderer::Frame {
   }
 
   void draw() {
-    draw_surfaces(false);
+    draw_surfaces(false, 0);
     glDepthMask(GL_FALSE);
-    draw_surfaces(true);
+    draw_surfaces(true, 0);
+    if (style_.wireframe || (style_.defects && renderer_.has_marks_)) make_room_for_overlays();
     glDisable(GL_CULL_FACE);
     if (style_.wireframe) draw_overlay(&Shape::edges, {0.01F, 0.01F, 0.015F, 0.75F}, 0);
     if (!style_.defects) return;
@@ -70,7 +71,18 @@ class Renderer::Frame {
     glUniform1i(uniform("alpha_mode"), static_cast<GLint>(alpha_mode));
   }
 
-  void draw_surfaces(bool translucent) const {
+  /// Pushes the depths of steep faces back, so that lines on them stay whole. Doing so while
+  /// colouring would let back faces show along the outline.
+  void make_room_for_overlays() const {
+    glDepthMask(GL_TRUE);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    draw_surfaces(false, 1);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDepthMask(GL_FALSE);
+  }
+
+  void draw_surfaces(bool translucent, float slope_offset) const {
     glEnable(GL_CULL_FACE);
     glEnable(GL_POLYGON_OFFSET_FILL);
     glUniform2f(uniform("nudge"), 0, 0);
@@ -88,21 +100,22 @@ class Renderer::Frame {
             look.alpha_mode);
         glUniform1i(uniform("is_lit"), range.primitive == Primitive::triangles ? 1 : 0);
         glUniform1i(uniform("is_point"), range.primitive == Primitive::points ? 1 : 0);
-        draw_with_fronts_winning(shape.surface, range);
+        draw_with_fronts_winning(shape.surface, range, slope_offset);
       }
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
   }
 
   /// Where a face has a twin on its back, the one that faces the viewer must be seen.
-  void draw_with_fronts_winning(const VertexArray& array, const DrawRange& range) const {
+  void draw_with_fronts_winning(const VertexArray& array, const DrawRange& range,
+                                float slope_offset) const {
     const auto draw_side = [&](GLenum culled, float offset) {
       glCullFace(culled);
-      glPolygonOffset(offset, offset);
+      glPolygonOffset(slope_offset, offset);
       array.draw(range);
     };
     if (style_.back_faces != BackFaces::cull && range.primitive == Primitive::triangles)
-      draw_side(GL_FRONT, 2);
+      draw_side(GL_FRONT, 8);
     draw_side(GL_BACK, 1);
   }
 
@@ -155,6 +168,7 @@ Renderer::Renderer(const Model& model, const Defects& defects, const FlattenOpti
     const RenderBuffers buffers = flatten(model.parts[i].soup, options);
     shapes_.push_back({VertexArray(buffers), VertexArray(wireframe(model.parts[i].soup)),
                        VertexArray(marks[i]), !buffers.colors.empty()});
+    has_marks_ |= !marks[i].ranges.empty();
   }
 }
 

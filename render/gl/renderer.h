@@ -47,6 +47,7 @@ class Renderer {
   std::vector<Paint> paints_;
   std::vector<Shape> shapes_;
   std::vector<Instance> instances_;
+  bool has_marks_ = false;
 };
 
 }  // namespace hem::gl

@@ -1,0 +1,26 @@
+find_package(doctest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(${doctest_DIR}/doctest.cmake)
+
+add_executable(hem-tests)
+hem_sources(hem-tests support/*.cpp core/*.cpp render/*.cpp apps/*.cpp)
+target_compile_definitions(hem-tests PRIVATE
+  HEM_PROGRAM="$<TARGET_FILE:hem>" HEM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the library, and compile twice as fast like this.
+target_compile_options(hem-tests PRIVATE -O1)
+target_link_libraries(hem-tests PRIVATE hem::render doctest::doctest nlohmann_json::nlohmann_json)
+add_dependencies(hem-tests hem)
+if(HEM_VIEWER)
+  hem_sources(hem-tests viewer/*.cpp)
+  add_dependencies(hem-tests hem-view)
+endif()
+
+# ctest would run nothing, and pass, for a test whose name holds a semicolon.
+file(GLOB_RECURSE test_sources *_test.cpp)
+foreach(source ${test_sources})
+  file(STRINGS ${source} bad_names REGEX "TEST_CASE\\(\"[^\"]*[][;]")
+  if(bad_names)
+    message(FATAL_ERROR "${source}: a test's name must hold no semicolon or bracket")
+  endif()
+endforeach()
+doctest_discover_tests(hem-tests)

@@ -1,0 +1,79 @@
+#include <nlohmann/json.hpp>
+
+#include "hem/core/io/write.h"
+#include "hem/tests/support/support.h"
+
+namespace hem::test {
+
+TEST_CASE("the README's example is broken, and its repair is not") {
+  const Scratch scratch;
+  const Outcome checked =
+      scratch.run("cp \"$SOURCE\"/examples/lighthouse.* . && hem check lighthouse.obj");
+  CHECK(checked.status == 1);
+  CHECK(has(checked.out, "t_junction"));
+  CHECK(has(checked.out, "hem repair lighthouse.obj"));
+  CHECK(scratch.run("hem repair lighthouse.obj -o a.obj && hem check a.obj").status == 0);
+  CHECK(
+      scratch
+          .run("hem repair lighthouse.obj -o a.glb && node \"$SOURCE/tests/validate_glb.js\" a.glb")
+          .status == 0);
+}
+
+TEST_CASE("check --json has one line for each file, and every kind of defect") {
+  const Scratch scratch;
+  write_model(make_model(with_flipped(box(), {1})), scratch / "a.obj");
+  const Outcome outcome = scratch.run("hem check a.obj gone.obj --json");
+  CHECK(outcome.status == 2);
+  const std::size_t line_end = outcome.out.find('\n');
+  const auto defects = nlohmann::json::parse(outcome.out.substr(0, line_end)).at("defects");
+  CHECK(defects.size() == 16);
+  CHECK(defects.at("hole").at("count").is_null());
+  CHECK(defects.at("crack").at("count") == 0);
+  CHECK(defects.at("flipped_face").at("items").at(0).at("position") == nlohmann::json{0.5, 0.5, 1});
+  CHECK(nlohmann::json::parse(outcome.out.substr(line_end)).contains("error"));
+  CHECK(scratch.run("hem check a.obj --ignore flipped_face").status == 0);
+  CHECK(scratch.run("hem repair a.obj -o b.obj --no-orient").status == 1);
+}
+
+TEST_CASE("a surface whose cuts STL would undo fails, and names --solid") {
+  const Scratch scratch;
+  write_model(make_model(together({box(), box({1, 1, 0}, {2, 2, 1})})), scratch / "a.stl");
+  const Outcome outcome = scratch.run("hem repair a.stl -o b.stl --surface");
+  CHECK(outcome.status == 1);
+  CHECK(has(outcome.out, "--solid"));
+  CHECK(scratch.run("hem repair a.stl -o b.obj --surface").status == 0);
+}
+
+TEST_CASE("bad input or usage exits 2, and writes nothing") {
+  const Scratch scratch;
+  scratch.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
+  const Outcome outcome = scratch.run("hem repair bad.obj -o out.obj");
+  CHECK(outcome.status == 2);
+  CHECK(has(outcome.err, "bad.obj: line 2"));
+  CHECK(scratch.run("hem repair bad.obj").status == 2);
+  CHECK(scratch.run("hem convert \"$SOURCE/examples/moebius.off\" -o out.xyz").status == 2);
+  CHECK(scratch.file_count() == 1);
+}
+
+TEST_CASE("a write that runs out of room leaves the old file whole, even if it is the input") {
+  const Scratch scratch;
+  write_model(make_model(inside_out(sphere(30))), scratch / "a.obj");
+  const std::string before = scratch.read("a.obj");
+  const Outcome outcome = scratch.run("ulimit -f 8; hem repair a.obj -o a.obj");
+  CHECK(outcome.status == 2);
+  CHECK(has(outcome.err, "a.obj"));
+  CHECK(scratch.read("a.obj") == before);
+  CHECK(scratch.file_count() == 1);
+  CHECK(scratch.run("hem repair a.obj -o a.obj && hem check a.obj").status == 0);
+}
+
+TEST_CASE("convert keeps defects, and says in one line what the format drops") {
+  const Scratch scratch;
+  const Outcome outcome = scratch.run("hem convert \"$SOURCE/examples/lighthouse.obj\" -o a.stl");
+  CHECK(outcome.status == 0);
+  CHECK(has(outcome.err, "UVs"));
+  CHECK(std::ranges::count(outcome.err, '\n') == 1);
+  CHECK(has(scratch.run("hem check a.stl").out, "flipped_face"));
+}
+
+}  // namespace hem::test

@@ -1,0 +1,86 @@
+#include "hem/core/mesh/mesh.h"
+
+#include "hem/core/mesh/kernel.h"
+#include "hem/core/mesh/query.h"
+#include "hem/tests/support/support.h"
+
+namespace hem::test {
+
+TEST_CASE("half-edges link up, and elements keep their numbers") {
+  for (const Soup& soup :
+       {box(), grid(3, 2), torus(6, 5), sphere(80), without(sphere(5), {0, 40})}) {
+    const Mesh mesh = build(soup);
+    CHECK(mesh.soup() == soup);
+    CHECK_FALSE(any_index(mesh.halfedge_count(), [&](Index h) {
+      const Index corner = mesh.corner(h);
+      return mesh.previous(mesh.next(h)) != h || mesh.from(mesh.next(h)) != mesh.to(h) ||
+             mesh.face(mesh.next(h)) != mesh.face(h) ||
+             mesh.find_halfedge(mesh.from(h), mesh.to(h)) != h ||
+             (corner != none && soup.faces.vertex(corner) != mesh.from(h));
+    }));
+    CHECK_FALSE(any_index(mesh.face_count(), [&](Index face) {
+      return mesh.corner(mesh.first_halfedge(face)) != soup.faces.first_corner(face);
+    }));
+  }
+}
+
+TEST_CASE("OpenMesh's own circulators work on the kernel") {
+  const Mesh mesh = build(grid(2, 2));
+  const Kernel& kernel = mesh.kernel();
+  CHECK(kernel.n_edges() == 12);
+  CHECK(kernel.valence(handle<OpenMesh::VertexHandle>(4)) == 4);
+  CHECK(kernel.is_boundary(handle<OpenMesh::VertexHandle>(1)));
+  CHECK_FALSE(kernel.is_boundary(handle<OpenMesh::VertexHandle>(4)));
+}
+
+TEST_CASE("genus, borders and normals") {
+  CHECK(genus(build(together({torus(5, 4), torus(5, 4), box()}))) == 2);
+  const Mesh frame = build(without(grid(3, 3), {4}));
+  CHECK(euler_characteristic(frame) == 0);
+  CHECK(genus(frame) == 0);
+  CHECK(border_loops(frame).size() == 2);
+  CHECK(border_loops(frame).items.size() == 16);
+  const Mesh cube = build(triangulated(box()));
+  CHECK(face_normal(cube, 0) == -Vec3::UnitZ());
+  CHECK(vertex_normal(cube, 7).isApprox(Vec3::Ones().normalized()));
+  CHECK(neighbours(frame, 1).size() == 3);
+  CHECK(faces_around(frame, 1).size() == 2);
+}
+
+TEST_CASE("a linear attribute is interpolated exactly") {
+  const Mesh mesh = build(with_uvs(grid(2, 1)));
+  const std::vector<double> uv =
+      interpolate(mesh, *mesh.soup().attributes.find(channel::uv), 1, {1.25, 0.5, 0});
+  CHECK(uv.at(0) == about(1.25));
+  CHECK(uv.at(1) == about(0.5));
+}
+
+TEST_CASE("a soup that is no oriented manifold is refused, with the defects named") {
+  const auto refusal = [](const Soup& soup) { return error_of([&] { build(soup); }); };
+  CHECK(has(refusal(with_flipped(box(), {2})), "flipped_face"));
+  CHECK(has(refusal(with_face(box(), {0, 1, 6})), "non_manifold_edge"));
+  CHECK(has(refusal(without(grid(2, 2), {0, 3})), "non_manifold_vertex"));
+  CHECK(has(refusal(with_face(box(), {0, 0, 7})), "degenerate_face"));
+  CHECK(has(refusal(moebius_band(8)), "non_orientable"));
+  CHECK(has(refusal(with_face(box(), {0, 1, 99})), "vertex that it does not have"));
+}
+
+TEST_CASE("a mesh cannot be made invalid") {
+  Mesh mesh = build(box());
+  CHECK_THROWS_AS(mesh.set_position(0, Vec3::Constant(std::nan(""))), Error);
+  CHECK_THROWS_AS(mesh.set_position(8, Vec3::Zero()), Error);
+  CHECK_THROWS_AS(mesh.set_attribute(make_channel("heat", Domain::face, 1, {1, 2})), Error);
+  CHECK(mesh.soup() == box());
+}
+
+TEST_CASE("a mesh finds its T-junctions") {
+  const Mesh mesh =
+      build({.positions = {{0, 0, 0}, {2, 0, 0}, {1, 1, 0}, {1, 0, 0}, {0, -1, 0}, {2, 0, 0}},
+             .faces = {{0, 1, 2}, {3, 4, 5}}});
+  const DefectList found = t_junctions(mesh);
+  REQUIRE(found.size() == 1);
+  CHECK(found[0].vertices[0] == 3);
+  CHECK(t_junctions(mesh, std::array{1U}).empty());
+}
+
+}  // namespace hem::test

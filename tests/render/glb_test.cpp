@@ -1,0 +1,60 @@
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "hem/core/io/read.h"
+#include "hem/render/buffers/image.h"
+#include "hem/render/export/save.h"
+#include "hem/tests/support/support.h"
+
+namespace hem::test {
+namespace {
+
+/// Saves a GLB, has the Khronos validator look at it, and returns its JSON.
+nlohmann::json exported(const Model& model, const GlbOptions& options = {}) {
+  const Scratch scratch;
+  save_model(model, scratch / "a.glb", options);
+  const Outcome validated = scratch.run("node \"$SOURCE/tests/validate_glb.js\" a.glb");
+  CHECK(validated.out + validated.err == "");
+  CHECK(validated.status == 0);
+  const std::string bytes = scratch.read("a.glb");
+  std::uint32_t size = 0;
+  std::memcpy(&size, &bytes[12], 4);
+  return nlohmann::json::parse(bytes.substr(20, size));
+}
+
+}  // namespace
+
+TEST_CASE("a broken, textured OBJ becomes a valid GLB with its texture") {
+  const auto gltf = exported(read_model(HEM_SOURCE_DIR "/examples/lighthouse.obj"));
+  CHECK(gltf.at("images").at(0).at("mimeType") == "image/png");
+  CHECK(gltf.at("materials").at(0).at("pbrMetallicRoughness").at("metallicFactor") == 0);
+  CHECK_FALSE(gltf["materials"][0].value("doubleSided", false));
+}
+
+TEST_CASE("colours, lines, points and vertices that are not finite give a valid GLB") {
+  Soup soup = with_face(with_face(box(), {0, 1, 8}), {2, 2, 2});
+  soup.positions.emplace_back(std::nan(""), 0, 0);
+  soup.attributes.set(make_channel(channel::color, Domain::vertex, 3, std::vector(27, 1.5)));
+  soup.lines.push_back(std::array{0U, 7U});
+  soup.points = {3};
+  CHECK(exported(make_model(soup)).at("meshes").at(0).at("primitives").size() == 3);
+}
+
+TEST_CASE("an opacity map cuts out") {
+  const Scratch scratch;
+  scratch.write("leaf.png", encode_png({2, 1, {{0, 0, 0, 255}, {255, 255, 255, 255}}}));
+  scratch.write("a.mtl", "newmtl leaf\nmap_d leaf.png\n");
+  const Model model = scratch.parse(
+      "a.obj", "mtllib a.mtl\nusemtl leaf\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+  const auto material = exported(model, {.double_sided = true}).at("materials").at(0);
+  CHECK(material.at("alphaMode") == "MASK");
+  CHECK(material.at("doubleSided") == true);
+}
+
+TEST_CASE("an STL's millimetres and Z up become metres and Y up") {
+  const auto gltf = exported(Scratch().round_trip(make_model(box()), "a.stl"));
+  const std::vector<double> matrix = gltf.at("nodes").at(0).at("matrix");
+  CHECK(Vec3(&matrix.at(8)).isApprox(Vec3(0, 0.001, 0)));
+}
+
+}  // namespace hem::test

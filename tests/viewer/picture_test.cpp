@@ -1,0 +1,88 @@
+#include "hem/core/io/write.h"
+#include "hem/render/buffers/image.h"
+#include "hem/tests/support/support.h"
+
+namespace hem::test {
+namespace {
+
+using Pixel = Image::Pixel;
+
+/// What `hem render` draws of a.obj, from the front.
+Image picture(const Scratch& scratch, const std::string& options = "") {
+  const Outcome outcome =
+      scratch.run("env -u DISPLAY hem render a.obj -o a.png --size 96x96 --from 0,0 " + options);
+  REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+  return decode_image(scratch.read("a.png")).value();
+}
+
+bool leads(const Pixel& p, std::size_t k) {
+  return p[k] > 2 * std::max(p[(k + 1) % 3], p[(k + 2) % 3]);
+}
+bool is_red(const Pixel& p) { return leads(p, 0); }
+bool is_orange(const Pixel& p) { return p[0] > 240 && p[1] > 120 && p[1] < 160 && p[2] < 40; }
+
+}  // namespace
+
+TEST_CASE("a texture is drawn the right way up") {
+  const Scratch scratch;
+  scratch.write("a_map.png", encode_png({1, 2, {{0, 255, 0, 255}, {0, 0, 255, 255}}}));
+  scratch.write("a.mtl", "newmtl a\nmap_Kd a_map.png\n");
+  scratch.write("a.obj",
+                "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 0 1\n"
+                "f 1/1 2/1 3/2 4/2\n");
+  const Image image = picture(scratch);
+  CHECK(leads(image.at(48, 32), 1));
+  CHECK(leads(image.at(48, 64), 2));
+}
+
+TEST_CASE("back faces are red, or culled") {
+  const Scratch scratch;
+  write_model(make_model(inside_out(grid(1, 1))), scratch / "a.obj");
+  CHECK(is_red(picture(scratch).at(48, 48)));
+  const Image culled = picture(scratch, "--back-faces cull");
+  CHECK(culled.at(48, 48) == culled.at(0, 48));
+}
+
+TEST_CASE("a sound solid shows no red, even along its outline") {
+  const Scratch scratch;
+  write_model(make_model(together({box(), sphere(12, {2, 0, 0})})), scratch / "a.obj");
+  const auto is_reddish = [](const Pixel& p) { return p[0] > p[1] + 10; };
+  CHECK(std::ranges::count_if(picture(scratch).pixels, is_reddish) == 0);
+}
+
+TEST_CASE("defects and the wireframe are drawn on request") {
+  const Scratch scratch;
+  write_model(make_model(unwelded(grid(2, 2))), scratch / "a.obj");
+  CHECK(is_orange(picture(scratch).at(48, 40)));
+  const Image plain = picture(scratch, "--no-defects");
+  CHECK(std::ranges::none_of(plain.pixels, is_orange));
+  CHECK(picture(scratch, "--no-defects --wireframe").at(48, 40)[0] < plain.at(48, 40)[0] - 20);
+}
+
+TEST_CASE("the window draws, follows the mouse and the keys, and quits") {
+  const Scratch scratch;
+  write_model(make_model(grid(1, 1)), scratch / "a.obj");
+  scratch.write("drive", R"(
+    hem view a.obj --size 200x200 --from 0,0 & viewer=$!
+    window=$(timeout 30 xdotool search --sync --onlyvisible --name '^hem: a.obj') || exit 1
+    await_centre() {
+      for _ in {1..300}; do
+        xwd -silent -id "$window" | tail -c $((4 * (200 * 100 - 100))) | od -An -tu1 -N3 |
+          awk "{ blue = \$1; red = \$3; exit !($1) }" && return
+        sleep 0.1
+      done
+      echo "never $1" >&2; kill $viewer; exit 1
+    }
+    await_centre 'red > 120 && blue > 120'
+    xdotool mousemove --window "$window" 20 100 sleep 0.2 mousedown 1 sleep 0.2 \
+      mousemove --window "$window" 164 100 sleep 0.2 mouseup 1
+    await_centre 'red > 2 * blue'
+    xdotool key b
+    await_centre 'red < 80'
+    xdotool key q
+    wait $viewer)");
+  const Outcome outcome = scratch.run("timeout 120 xvfb-run -a bash drive");
+  CHECK_MESSAGE(outcome.status == 0, outcome.err);
+}
+
+}  // namespace hem::test
