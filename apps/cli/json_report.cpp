@@ -92,7 +92,12 @@ void print_json(const Path& input, const Path& output, Goal goal, const RepairRe
               {"goal", name(goal)},
               {"ok", report.ok()},
               {"before", to_json(report.before)},
-              {"after", to_json(report.after)}});
+              {"after", to_json(report.after)},
+              {"sheets_thickened", report.changes.sheets_thickened},
+              {"thickness", report.changes.thickness},
+              {"shells_rebuilt", report.changes.shells_rebuilt},
+              {"moved", report.changes.moved},
+              {"stopped", report.was_stopped}});
   print_defects("mended", report.mended);
   print_defects("mended_after_saving", report.mended_after_saving);
   print_defects("remaining", report.remaining);

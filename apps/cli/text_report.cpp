@@ -42,7 +42,10 @@ std::string place(DefectKind kind, const Defect& defect) {
     case non_manifold_edge: return fmt::format("edge {}-{}", v[0], v[1]);
     case inside_out_shell: return fmt::format("the shell of face {}", defect.faces[0]);
     case hole: return fmt::format("{} edges from vertex {}", v.size(), v[0]);
-    case self_intersection: return fmt::format("faces {} and {}", defect.faces[0], defect.faces[1]);
+    case self_intersection:
+      return defect.faces.size() == 1
+                 ? fmt::format("the buried shell of face {}", defect.faces[0])
+                 : fmt::format("faces {} and {}", defect.faces[0], defect.faces[1]);
     default: return fmt::format("face {}", defect.faces[0]);
   }
 }
@@ -62,6 +65,17 @@ void print_rows(std::string_view status, const Defects& defects, bool has_parts)
   for (const DefectKind kind : defect_kinds)
     if (!defects[kind].empty())
       print_row(status, kind, defects[kind].size(), where(kind, defects[kind], has_parts));
+}
+
+void print_changes(const SolidChanges& changes) {
+  if (changes.sheets_thickened > 0)
+    fmt::print("  thickened {} to {:.3g} (see --thickness)\n",
+               counted(changes.sheets_thickened, "sheet"), changes.thickness);
+  if (changes.shells_rebuilt > 0)
+    fmt::print("  rebuilt {} on a grid, as a last resort\n",
+               counted(changes.shells_rebuilt, "shell"));
+  if (changes.moved > 0)
+    fmt::print("  rounding and uniting moved no surface further than {:.2g}\n", changes.moved);
 }
 
 std::string figure(std::optional<double> value) {
@@ -119,6 +133,8 @@ void print_text(const Path& input, const Path& output, Goal goal, const RepairRe
     fmt::print(
         "  STL joins all vertices in one place, which undoes cuts: use --solid, or save as OBJ or "
         "PLY\n");
+  if (goal == Goal::solid) print_changes(report.changes);
+  if (report.was_stopped) fmt::print("  stopped at the time limit, with the best result so far\n");
   const Census& a = report.before;
   const Census& b = report.after;
   fmt::print("  vertices {} -> {}, faces {} -> {}, shells {} -> {}, cavities {} -> {}\n",

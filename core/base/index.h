@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <iterator>
 #include <limits>
@@ -11,6 +12,9 @@ using Index = std::uint32_t;
 
 /// The index of no element.
 inline constexpr Index none = std::numeric_limits<Index>::max();
+
+/// Three vertices, or three corners.
+using Triangle = std::array<Index, 3>;
 
 /// The size of a container, as an Index.
 template <class Container>

@@ -1,6 +1,7 @@
 #include "hem/core/check/check.h"
 
 #include "hem/core/detect/ledger.h"
+#include "hem/core/detect/overlaps.h"
 
 namespace hem {
 namespace {
@@ -15,8 +16,12 @@ Findings check_part(const Soup& soup, const CheckOptions& options) {
   std::optional<Soup> mended;
   SurfaceReport report = rehearse_surface_repair(soup, {.tolerance = options.tolerance}, mended);
   Findings findings{std::move(report.mended), report.before, report.borders.size()};
-  Ledger ledger(findings.defects, mended ? *mended : soup, mended ? &report.origins : nullptr);
-  if (options.goal == Goal::solid) ledger.add_holes(report.borders);
+  if (options.goal == Goal::surface) return findings;
+  const Soup& surface = mended ? *mended : soup;
+  const Origins* origins = mended ? &report.origins : nullptr;
+  Ledger ledger(findings.defects, surface, origins);
+  ledger.add_holes(report.borders);
+  ledger.add_self_intersections(find_self_intersections(surface, report.borders, origins));
   return findings;
 }
 

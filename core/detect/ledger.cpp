@@ -1,5 +1,7 @@
 #include "hem/core/detect/ledger.h"
 
+#include "hem/core/detect/overlaps.h"
+
 namespace hem {
 
 void Ledger::add(DefectKind kind, const Vec3& position, std::span<const Index> vertices,
@@ -65,6 +67,13 @@ void Ledger::add_facing(const Stitching& stitching, const Facing& facing) {
       group_by(soup_.faces.size(), shells.size(), [&](Index f) { return shells.class_of[f]; });
   for (const Index shell : facing.inside_out_shells)
     add(DefectKind::inside_out_shell, soup_.centre(faces[shell][0]), {}, faces[shell]);
+}
+
+void Ledger::add_self_intersections(const Lists& faces) {
+  const auto places =
+      tabulate<Vec3>(faces.size(), [&](Index i) { return where_faces_meet(soup_, faces[i]); });
+  for (Index i = 0; i < faces.size(); ++i)
+    add(DefectKind::self_intersection, places[i], {}, faces[i]);
 }
 
 void Ledger::add_holes(const Lists& loops) {

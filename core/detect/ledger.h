@@ -26,6 +26,9 @@ class Ledger {
   void add_facing(const Stitching& stitching, const Facing& facing);
   void add_holes(const Lists& loops);
 
+  /// Pairs of faces that cross, or single faces of buried shells.
+  void add_self_intersections(const Lists& faces);
+
   void add(DefectKind kind, const Vec3& position, std::span<const Index> vertices,
            std::span<const Index> faces);
 

@@ -29,9 +29,8 @@ class Surroundings {
                                      })),
         of_shell_(group_by(count(triangles_), stitching.shells.size(),
                            [&](Index t) { return shell_of(t); })),
-        tree_(tabulate<Box>(
-            count(triangles_),
-            [&](Index t) { return Box(point(t, 0)).extend(point(t, 1)).extend(point(t, 2)); })),
+        tree_(count(triangles_),
+              [&](Index t) { return Box(point(t, 0)).extend(point(t, 1)).extend(point(t, 2)); }),
         ray_length_(2 * bounds(soup).diagonal().norm()) {}
 
   /// Whether a shell lies wholly within the others, when the crossings of each count

@@ -111,18 +111,17 @@ void Survey::gather_near_misses(std::vector<std::uint8_t>& focus) {
           limit = std::min(limit, reach_per_edge * soup.side_vector(side).norm());
     return limit;
   });
-  const Bvh tree(tabulate<Box>(count(open), [&](Index i) { return Box(soup.positions[open[i]]); }));
+  const Bvh tree(count(open), [&](Index i) { return Box(soup.positions[open[i]]); });
   DisjointSets tight(count(open));
   DisjointSets loose(count(open));
   parallel_for(count(open), [&](Index i) {
     const Vec3& p = soup.positions[open[i]];
     const Box around(p.array() - reach[i], p.array() + reach[i]);
-    tree.search([&](const Box& box) { return box.intersects(around); },
-                [&](Index j) {
-                  const double distance = (soup.positions[open[j]] - p).norm();
-                  if (j < i && distance <= std::min(reach[i], reach[j]))
-                    (distance <= tolerance.noise ? tight : loose).join(i, j);
-                });
+    tree.search_box(around, [&](Index j) {
+      const double distance = (soup.positions[open[j]] - p).norm();
+      if (j < i && distance <= std::min(reach[i], reach[j]))
+        (distance <= tolerance.noise ? tight : loose).join(i, j);
+    });
   });
   // What differs only by rounding goes first. It may close the edges that would otherwise draw the
   // two sides of a very thin wall together.

@@ -63,8 +63,7 @@ class Finder {
                                    [&](Index end) { return survey_.from(corner_of(end)); });
     const std::vector<Index> spots =
         indices_where(ends_at.size(), [&](Index spot) { return !ends_at[spot].empty(); });
-    const Bvh tree(
-        tabulate<Box>(count(spots), [&](Index i) { return Box(soup_.positions[spots[i]]); }));
+    const Bvh tree(count(spots), [&](Index i) { return Box(soup_.positions[spots[i]]); });
 
     return collect<Overlap>(count(border), [&](Index i, std::vector<Overlap>& out) {
       const Index host = border[i];

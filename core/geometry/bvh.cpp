@@ -1,47 +1,67 @@
 #include "hem/core/geometry/bvh.h"
 
 #include <algorithm>
-
-#include "hem/core/base/parallel.h"
+#include <atomic>
 
 namespace hem {
 
-struct Bvh::Centre {
-  Vec3 point;
-  Index item;
-};
-
-Bvh::Bvh(std::span<const Box> boxes) : items_(large_vector<Index>(boxes.size())) {
-  Node last{0, 0, count(boxes)};
-  while (!last.is_leaf()) last = last.child(1);
-  bounds_ = large_vector<Box>(last.number + 1);
-  auto centres =
-      tabulate<Centre>(count(boxes), [&](Index i) { return Centre{boxes[i].center(), i}; });
-  build({0, 0, count(boxes)}, centres, boxes);
+void Bvh::split(std::vector<Centre> centres) {
+  nodes_ = std::make_unique_for_overwrite<Node[]>(centres.size());  // NOLINT(*-avoid-c-arrays)
+  expect_to_fill(nodes_.get(), centres.size() / 3 * sizeof(Node));
+  node_count_ = 1;
+  split(0, 0, count(centres), centres.data());
+  items_ = tabulate<Index>(count(centres), [&](Index i) { return centres[i].item; });
 }
 
-void Bvh::build(Node node, std::span<Centre> centres, std::span<const Box> boxes) {
-  Box& bounds = bounds_[node.number];
-  if (node.is_leaf()) {
-    for (Index i = node.begin; i < node.end; ++i) bounds.extend(boxes[items_[i] = centres[i].item]);
-    return;
+void Bvh::split(Index node, Index begin, Index end, Centre* const centres) {
+  Node& made = nodes_[node];
+  made.begin = begin;
+  made.end = end;
+  if (made.is_leaf()) return;
+
+  // A sample is enough to choose the cut: across the longest axis, at the mean.
+  Eigen::AlignedBox3f spread;
+  Eigen::Vector3f total = Eigen::Vector3f::Zero();
+  float samples = 0;
+  for (Index i = begin, step = 1 + made.size() / 24; i < end; i += step, ++samples) {
+    spread.extend(centres[i].point);
+    total += centres[i].point;
   }
-  Box spread;  // a sample is enough to choose the axis
-  const Index step = 1 + (node.end - node.begin) / 64;
-  for (Index i = node.begin; i < node.end; i += step) spread.extend(centres[i].point);
   int axis = 0;
   spread.sizes().maxCoeff(&axis);
-  std::nth_element(
-      centres.begin() + node.begin, centres.begin() + node.child(0).end, centres.begin() + node.end,
-      [axis](const Centre& a, const Centre& b) { return a.point[axis] < b.point[axis]; });
-  const auto build_child = [&](Index which) { build(node.child(which), centres, boxes); };
-  if (node.end - node.begin > block_size) {
-    run_tasks(2, build_child);
-  } else {
-    build_child(0);
-    build_child(1);
+  const float cut = total[axis] / samples;
+
+  Index middle = begin;
+  for (Index i = begin; i < end; ++i) {  // without a branch, which would often be mispredicted
+    const Centre centre = centres[i];
+    centres[i] = centres[middle];
+    centres[middle] = centre;
+    middle += centre.point[axis] < cut ? 1 : 0;
   }
-  bounds = bounds_[node.child(0).number].merged(bounds_[node.child(1).number]);
+  if (std::min(middle - begin, end - middle) <= made.size() / 8) {
+    middle = begin + made.size() / 2;
+    std::nth_element(
+        centres + begin, centres + middle, centres + end,
+        [axis](const Centre& a, const Centre& b) { return a.point[axis] < b.point[axis]; });
+  }
+
+  made.first_child = std::atomic_ref(node_count_).fetch_add(2, std::memory_order_relaxed);
+  const auto split_child = [&](Index which) {
+    split(made.first_child + which, which == 0 ? begin : middle, which == 0 ? middle : end,
+          centres);
+  };
+  if (made.size() > block_size) return run_tasks(2, split_child);
+  split_child(0);
+  split_child(1);
+}
+
+void Bvh::refit_branches() {
+  for (Index n = node_count_; n-- > 0;) {
+    Node& node = nodes_[n];
+    if (node.is_leaf()) continue;
+    node.low = nodes_[node.first_child].low.cwiseMin(nodes_[node.first_child + 1].low);
+    node.high = nodes_[node.first_child].high.cwiseMax(nodes_[node.first_child + 1].high);
+  }
 }
 
 }  // namespace hem

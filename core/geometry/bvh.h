@@ -1,36 +1,85 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "hem/core/base/index.h"
+#include "hem/core/base/parallel.h"
 #include "hem/core/geometry/vec.h"
 
 namespace hem {
 
-/// A bounding-volume hierarchy over finite boxes, split at medians so that neither outliers nor
+/// A bounding-volume hierarchy over finite boxes, split near medians so that neither outliers nor
 /// clusters unbalance it.
 class Bvh {
  public:
-  explicit Bvh(std::span<const Box> boxes);
+  static constexpr Index leaf_size = 8;
+
+  /// Holds `items()[begin]` up to `items()[end]`. The root is node 0, and a node comes before its
+  /// children. Nothing else about their numbers is the same from run to run.
+  struct Node {
+    Vec3 low, high;
+    Index begin, end;
+    Index first_child;  ///< the second follows it
+
+    Box bounds() const { return {low, high}; }
+    Index size() const { return end - begin; }
+    bool is_leaf() const { return size() <= leaf_size; }
+  };
+
+  /// Over `box_of(0)` to `box_of(size - 1)`.
+  template <class BoxOf>
+  Bvh(Index size, const BoxOf& box_of) {
+    if (size == 0) return;
+    const Vec3 origin = Box(box_of(size / 2)).center();  // floats are finest around it
+    split(tabulate<Centre>(size, [&](Index i) {
+      return Centre{
+          (Box(box_of(i)).center() - origin).cwiseMin(1e36).cwiseMax(-1e36).template cast<float>(),
+          i};
+    }));
+    refit(box_of);
+  }
+
+  /// Keeps the tree, for boxes that have changed.
+  template <class BoxOf>
+  void refit(const BoxOf& box_of) {
+    parallel_for(node_count_, [&](Index n) {
+      Node& leaf = nodes_[n];
+      if (!leaf.is_leaf()) return;
+      Box box;
+      for (Index i = leaf.begin; i < leaf.end; ++i) box.extend(box_of(items_[i]));
+      leaf.low = box.min();
+      leaf.high = box.max();
+    });
+    refit_branches();
+  }
+
+  std::span<const Node> nodes() const { return {nodes_.get(), node_count_}; }
+  const std::vector<Index>& items() const { return items_; }
 
   /// Calls `visit(item)` for every item whose box passes `enter(box)`, and for some near them.
   template <class Enter, class Visit>
   void search(const Enter& enter, const Visit& visit) const {
     if (items_.empty()) return;
-    std::array<Node, 34> stack;
-    stack[0] = {0, 0, count(items_)};
+    std::array<Index, most_depth> stack;
+    stack[0] = 0;
     for (std::size_t depth = 1; depth > 0;) {
-      const Node node = stack[--depth];
-      if (!enter(bounds_[node.number])) continue;
+      const Node& node = nodes_[stack[--depth]];
+      if (!enter(node.bounds())) continue;
       if (node.is_leaf()) {
         for (Index i = node.begin; i < node.end; ++i) visit(items_[i]);
       } else {
-        stack[depth++] = node.child(1);
-        stack[depth++] = node.child(0);
+        stack[depth++] = node.first_child + 1;
+        stack[depth++] = node.first_child;
       }
     }
+  }
+
+  /// Visits the items whose boxes may touch `query`.
+  template <class Visit>
+  void search_box(const Box& query, const Visit& visit) const {
+    search([&](const Box& box) { return box.intersects(query); }, visit);
   }
 
   /// Visits the items whose boxes may come within `margin` of `from + t * along`, 0 <= t <= 1.
@@ -50,21 +99,20 @@ class Bvh {
   }
 
  private:
-  /// The tree is implicit: a node's children halve its range of `items_`.
-  struct Node {
-    Index number, begin, end;
+  /// No child has under an eighth of its parent's items.
+  static constexpr std::size_t most_depth = 192;
 
-    bool is_leaf() const { return end - begin <= 4; }
-    Node child(Index which) const {
-      const Index middle = begin + (end - begin) / 2;
-      return which == 0 ? Node{2 * number + 1, begin, middle} : Node{2 * number + 2, middle, end};
-    }
+  struct Centre {
+    Eigen::Vector3f point;
+    Index item;
   };
-  struct Centre;
 
-  void build(Node node, std::span<Centre> centres, std::span<const Box> boxes);
+  void split(std::vector<Centre> centres);
+  void split(Index node, Index begin, Index end, Centre* centres);
+  void refit_branches();
 
-  std::vector<Box> bounds_;
+  std::unique_ptr<Node[]> nodes_;  // NOLINT(*-avoid-c-arrays): left untouched until filled
+  Index node_count_ = 0;
   std::vector<Index> items_;
 };
 

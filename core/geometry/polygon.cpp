@@ -41,7 +41,7 @@ class EarClipper {
       blockers_.push_back(i);
       boxes.emplace_back(Vec3(points_[i].x(), points_[i].y(), 0));
     }
-    blocker_tree_.emplace(boxes);
+    blocker_tree_.emplace(count(boxes), [&](Index i) { return boxes[i]; });
   }
 
   void clip_all(std::vector<Triangle>& triangles) {

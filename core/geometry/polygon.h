@@ -10,8 +10,6 @@
 
 namespace hem {
 
-using Triangle = std::array<Index, 3>;
-
 /// The normal of the polygon `point(0)` to `point(size - 1)`, as long as its area is large.
 template <class PointAt>
 Vec3 area_vector(Index size, const PointAt& point) {

@@ -1,60 +1,64 @@
 #include "hem/core/geometry/predicates.h"
 
-#include <array>
-#include <boost/multiprecision/cpp_int.hpp>
-#include <limits>
+#include "hem/core/geometry/exact.h"
 
 namespace hem {
 namespace {
 
-using Integer = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
-                                              boost::multiprecision::et_off>;
-
-constexpr double epsilon = std::numeric_limits<double>::epsilon();
-constexpr double underflow = std::numeric_limits<double>::min();
-
-/// The values as integers, all scaled by the same power of two.
-template <std::size_t N>
-std::array<Integer, N> to_integers(const std::array<double, N>& values) {
-  constexpr int digits = std::numeric_limits<double>::digits;
-  std::array<Integer, N> integers;
-  std::array<int, N> exponents{};
-  int lowest = std::numeric_limits<int>::max();
-  for (std::size_t i = 0; i < N; ++i) {
-    integers[i] = std::llround(std::ldexp(std::frexp(values[i], &exponents[i]), digits));
-    if (values[i] != 0) lowest = std::min(lowest, exponents[i]);
-  }
-  for (std::size_t i = 0; i < N; ++i)
-    if (values[i] != 0) integers[i] <<= exponents[i] - lowest;
-  return integers;
-}
-
-/// The sign of `left - right` if rounding cannot have changed it, else 0.
-int certain_sign(double left, double right) {
-  const double error = 2 * epsilon * (std::abs(left) + std::abs(right)) + underflow;
-  return static_cast<int>(left - right > error) - static_cast<int>(right - left > error);
+/// The terms of a cross product added instead of subtracted, which bounds its rounding error.
+Vec3 cross_size(const Vec3& u, const Vec3& v) {
+  return {std::abs(u.y() * v.z()) + std::abs(u.z() * v.y()),
+          std::abs(u.z() * v.x()) + std::abs(u.x() * v.z()),
+          std::abs(u.x() * v.y()) + std::abs(u.y() * v.x())};
 }
 
 }  // namespace
 
 int orientation(const Vec2& a, const Vec2& b, const Vec2& c) {
-  const Vec2 u = b - a;
-  const Vec2 v = c - a;
-  if (const int sign = certain_sign(u.x() * v.y(), u.y() * v.x())) return sign;
-  if (((u.x() == 0 || v.y() == 0) && (u.y() == 0 || v.x() == 0)) || b == c) return 0;
-  const auto [ax, ay, bx, by, cx, cy] = to_integers<6>({a.x(), a.y(), b.x(), b.y(), c.x(), c.y()});
-  return ((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)).sign();
+  if (const int sign = quick_orientation(a, b, c)) return sign;
+  if (((b.x() == a.x() || c.y() == a.y()) && (b.y() == a.y() || c.x() == a.x())) || b == c)
+    return 0;
+  const Exact x = a.x();
+  const Exact y = a.y();
+  return ((b.x() - x) * (c.y() - y) - (b.y() - y) * (c.x() - x)).sign();
+}
+
+int orientation(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& p) {
+  const Vec3 u = b - a;
+  const Vec3 v = c - a;
+  const Vec3 w = p - a;
+  const Vec3 size = cross_size(u, v).array() + 1e-290;  // for products that underflow
+  if (const int sign = certain_sign(u.cross(v).dot(w), 0x1p-50 * size.dot(w.cwiseAbs())))
+    return sign;
+  if (((u.array() == 0) && (v.array() == 0) && (w.array() == 0)).any()) return 0;
+  if (p == a || p == b || p == c || a == b || a == c || b == c) return 0;
+  return exact_normal(a, b, c).dot(ExactVec::of(p) - ExactVec::of(a)).sign();
 }
 
 bool collinear(const Vec3& a, const Vec3& b, const Vec3& c) {
-  constexpr std::array<std::pair<int, int>, 3> planes{{{0, 1}, {1, 2}, {2, 0}}};
-  const Vec3 u = b - a;
-  const Vec3 v = c - a;
-  for (const auto& [x, y] : planes)
-    if (certain_sign(u[x] * v[y], u[y] * v[x]) != 0) return false;
-  for (const auto& [x, y] : planes)
-    if (orientation({a[x], a[y]}, {b[x], b[y]}, {c[x], c[y]}) != 0) return false;
+  for (const View view : {View::along(0), View::along(1), View::along(2)})
+    if (quick_orientation(view(a), view(b), view(c)) != 0) return false;
+  for (const View view : {View::along(0), View::along(1), View::along(2)})
+    if (view.orientation(a, b, c) != 0) return false;
   return true;
+}
+
+View front_view(const Vec3& a, const Vec3& b, const Vec3& c) {
+  const auto facing = [](int axis, int sign) {
+    return sign > 0 ? View::along(axis) : View::along(axis).mirrored();
+  };
+  const Vec3 rough = (b - a).cross(c - a);
+  int axis = 0;
+  const double lead =
+      rough.cwiseAbs().maxCoeff(&axis) - View::along(axis)(rough).cwiseAbs().maxCoeff();
+  if (certain_sign(lead, 0x1p-50 * cross_size(b - a, c - a).sum()) > 0)
+    return facing(axis, rough[axis] > 0 ? 1 : -1);
+
+  const ExactVec normal = exact_normal(a, b, c);
+  axis = 0;
+  for (const int other : {1, 2})
+    if ((normal[other] * normal[other] - normal[axis] * normal[axis]).sign() > 0) axis = other;
+  return facing(axis, normal[axis].sign());
 }
 
 }  // namespace hem

@@ -26,19 +26,6 @@ bool is_one_of(const Channel& channel, std::initializer_list<std::string_view> n
   return std::ranges::count(names, channel.name) > 0;
 }
 
-/// Rounds positions to float32, measured from `origin`. Returns whether any moved.
-bool round_positions(Soup& soup, const Vec3& origin) {
-  soup.precision = Scalar::float32;
-  return any_index(soup.vertex_count(), [&](Index v) {
-    Vec3& position = soup.positions[v];
-    const Vec3 rounded = origin.isZero(0) ? rounded_to_float(position)
-                                          : origin + rounded_to_float(position - origin);
-    if (is_finite(position) && !is_finite(rounded))
-      throw Error("the coordinates are too large for float32");
-    return std::exchange(position, rounded) != rounded;
-  });
-}
-
 /// Fits one part to a format.
 class Fitter {
  public:
@@ -79,7 +66,7 @@ class Fitter {
     drop_lines_and_points(true);
     make_triangles();
     if (soup_.faces.empty()) throw Error("the model has no faces, and STL holds nothing else");
-    if (model_.is_text || !round_positions(soup_, Vec3::Zero())) return;
+    if (model_.is_text || round_positions(soup_, Vec3::Zero()) == 0) return;
     model_.note_dropped("digits beyond float32");
     changed_ = true;
   }
@@ -264,7 +251,7 @@ bool as_saved(Model& model, Format format) {
   for (Part& part : model.parts) {
     Soup& soup = part.soup;
     if (format == Format::stl) changed |= weld_positions(soup);
-    if (format == Format::glb) changed |= round_positions(soup, float_origin(soup));
+    if (format == Format::glb) changed |= round_positions(soup, float_origin(soup)) > 0;
   }
   return changed;
 }

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "hem/core/io/format.h"
-#include "hem/core/repair/surface.h"
+#include "hem/core/solid/solid.h"
 #include "hem/core/soup/model.h"
 
 namespace hem {
 
 struct RepairOptions {
   Goal goal = Goal::surface;
-  SurfaceOptions surface{};
-  bool merge_parts = false;  ///< they are merged anyway for a format that holds only one
+  SurfaceOptions surface{};           ///< a solid needs all of the steps
+  std::optional<double> thickness{};  ///< of a solid's sheets, in the model's units
+  bool merge_parts = false;           ///< they are merged anyway for a format that holds only one
+  Progress progress{};                ///< if it says to stop, the best result so far is judged
 };
 
 struct RepairReport {
@@ -18,6 +20,8 @@ struct RepairReport {
   Defects remaining;            ///< in the file as it will be read again
   Census before;
   Census after;
+  SolidChanges changes;
+  bool was_stopped = false;
 
   bool ok() const { return remaining.empty(); }
 };

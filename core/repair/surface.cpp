@@ -4,6 +4,7 @@
 
 #include "hem/core/detect/faces.h"
 #include "hem/core/detect/ledger.h"
+#include "hem/core/holes/fill.h"
 #include "hem/core/repair/mend_faces.h"
 #include "hem/core/repair/restitch.h"
 #include "hem/core/repair/split_sides.h"
@@ -65,7 +66,8 @@ class SurfaceRepair {
     if (changed_ == nullptr) {
       report_.before = report_.after;
     } else {
-      drop_abandoned_vertices();
+      drop_abandoned_vertices(*changed_, was_used_, report_.origins);
+      report_.after.vertices = soup_->vertex_count();
     }
     return std::move(report_);
   }
@@ -183,20 +185,12 @@ class SurfaceRepair {
     if (!std::exchange(has_counted_cavities_, true)) report_.before.cavities = facing.cavities;
     report_.after.shells = stitching.shells.size();
     report_.after.cavities = facing.cavities;
-    if (patch.empty()) report_.borders = find_border_loops(survey, stitching);
-    return patch;
-  }
-
-  /// Removes the vertices that repair left without a use.
-  void drop_abandoned_vertices() {
-    const std::vector<std::uint8_t> used = used_vertices(*soup_);
-    const std::vector<Index> kept = indices_where(soup_->vertex_count(), [&](Index v) {
-      return used[v] != 0 || was_used_[report_.origins.vertices[v]] == 0;
-    });
-    report_.after.vertices = count(kept);
-    if (kept.size() == used.size()) return;
-    keep_vertices(*changed_, kept);
-    report_.origins.vertices = gather(report_.origins.vertices, kept);
+    if (!patch.empty()) return patch;
+    report_.borders = find_border_loops(survey, stitching);
+    if (!options_.fill_holes || std::exchange(has_filled_, true)) return patch;
+    Filling filling = fill_holes(*soup_, report_.borders, {*options_.fill_holes});
+    ledger().add_holes(filling.filled);
+    return std::move(filling.patch);
   }
 
   const Soup* soup_;
@@ -210,6 +204,7 @@ class SurfaceRepair {
   std::vector<std::uint8_t> was_used_;        // by the input's vertex
   std::unordered_set<Index> was_degenerate_;  // the input's faces
   bool has_counted_cavities_ = false;
+  bool has_filled_ = false;
 };
 
 SurfaceReport run_only(bool Steps::* step, Soup& soup, std::optional<double> tolerance = {}) {

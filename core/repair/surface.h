@@ -23,6 +23,7 @@ struct Steps {
 struct SurfaceOptions {
   Steps steps{};
   std::optional<double> tolerance{};  ///< the widest crack, in the soup's units
+  std::optional<Index> fill_holes{};  ///< fill those of at most this many edges; `none` for all
 };
 
 /// What a soup is like, apart from its defects.

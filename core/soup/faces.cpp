@@ -24,6 +24,11 @@ Faces Faces::from_triangles(std::vector<Index> vertices) {
   return faces;
 }
 
+Faces Faces::from_triangles(std::span<const Triangle> triangles) {
+  return from_triangles(
+      tabulate<Index>(3 * count(triangles), [&](Index c) { return triangles[c / 3][c % 3]; }));
+}
+
 void Faces::push_back(std::span<const Index> polygon) {
   const Index face = size();
   if (all_triangles() && polygon.size() != 3) {

@@ -18,6 +18,19 @@ inline bool is_simple_ring(std::span<const Index> ring) {
   return std::ranges::adjacent_find(sorted) == sorted.end();
 }
 
+inline Triangle sorted(const Triangle& t) {
+  const auto [low, high] = std::minmax({t[0], t[1], t[2]});
+  return {low, t[0] ^ t[1] ^ t[2] ^ low ^ high, high};
+}
+
+/// Whether two triangles on the same three vertices run the same way.
+inline bool are_wound_alike(const Triangle& s, const Triangle& t) {
+  const auto parity = [](const Triangle& of) {
+    return ((of[0] < of[1]) != (of[1] < of[2])) != (of[2] < of[0]);
+  };
+  return parity(s) == parity(t);
+}
+
 /// Polygons of any size, as one flat array of corners.
 ///
 /// A corner is one use of a vertex by a face. The same index also names the side that runs from
@@ -30,6 +43,7 @@ class Faces {
 
   /// Three vertices for each triangle.
   static Faces from_triangles(std::vector<Index> vertices);
+  static Faces from_triangles(std::span<const Triangle> triangles);
 
   Index size() const { return all_triangles() ? corner_count() / 3 : count(starts_) - 1; }
   bool empty() const { return size() == 0; }
@@ -57,6 +71,11 @@ class Faces {
     if (all_triangles()) return corner % 3 == 0 ? corner + 2 : corner - 1;
     const Index face = face_of_[corner];
     return corner == starts_[face] ? starts_[face + 1] - 1 : corner - 1;
+  }
+
+  /// The faces, which must all be triangles.
+  std::span<const Triangle> triangles() const {
+    return {reinterpret_cast<const Triangle*>(vertices_.data()), size()};
   }
 
   /// The vertex of every corner.

@@ -39,6 +39,13 @@ double volume(const Soup& soup) {
   });
 }
 
+std::vector<double> shell_volumes(const Soup& soup, const Partition& shells) {
+  return class_totals<double>(shells, [&](Index face, double& total) {
+    const Vec3& apex = soup.positions[soup.faces[shells.leaders[shells.class_of[face]]][0]];
+    total += soup.area_vector(face).dot(soup.centre(face) - apex) / 3;
+  });
+}
+
 Index component_count(const Soup& soup) {
   DisjointSets sets = connect_vertices(soup);
   std::vector<std::uint8_t> has_face(soup.vertex_count());

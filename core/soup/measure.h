@@ -14,6 +14,9 @@ double area(const Soup& soup);
 /// The signed volume inside the faces. It has a meaning only if they are closed.
 double volume(const Soup& soup);
 
+/// The same for each of some sets of faces.
+std::vector<double> shell_volumes(const Soup& soup, const Partition& shells);
+
 /// The number of pieces that hang together through shared vertices.
 Index component_count(const Soup& soup);
 

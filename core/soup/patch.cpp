@@ -22,6 +22,29 @@ std::vector<std::string> names_of(const Soup& soup, const auto& wanted) {
   return names;
 }
 
+std::vector<std::string> direction_names(const Soup& soup) {
+  return names_of(soup, [&](const Channel& channel) {
+    return channel.blend == Blend::direction && channel.width == 3 &&
+           soup.attributes.find(channel.name) == &channel;
+  });
+}
+
+/// Keeps the directions that point nearly along a face's normal, turns those that point nearly
+/// against it, and gives the other corners the normal itself.
+void fit_directions(Soup& soup, const std::string& name, std::span<const Index> faces) {
+  Channel& directions = corner_channel(soup, *soup.attributes.find(name));
+  for (const Index face : faces) {
+    const Vec3 normal = soup.area_vector(face).normalized();
+    for (Index c = soup.faces.first_corner(face); c < soup.faces.first_corner(face + 1); ++c) {
+      if (directions.rows[c] == none) continue;
+      const Vec3 given(directions.at(c).data());
+      const double cosine = given.normalized().dot(normal);
+      const Vec3 fitted = cosine < -0.9 ? Vec3(Vec3::Zero() - given) : normal;
+      if (cosine < 0.9) directions.rows[c] = directions.add_row({fitted.data(), 3});
+    }
+  }
+}
+
 bool opposes(const Soup& soup, const Channel& directions, Index face) {
   Vec3 total = Vec3::Zero();
   for (Index c = soup.faces.first_corner(face); c < soup.faces.first_corner(face + 1); ++c)
@@ -57,9 +80,31 @@ Origins Origins::of(const Soup& soup) {
           tabulate<Index>(soup.faces.size(), std::identity{})};
 }
 
+void drop_abandoned_vertices(Soup& soup, const std::vector<std::uint8_t>& was_used,
+                             Origins& origins) {
+  const std::vector<std::uint8_t> used = used_vertices(soup);
+  const std::vector<Index> kept = indices_where(soup.vertex_count(), [&](Index v) {
+    return used[v] != 0 || was_used[origins.vertices[v]] == 0;
+  });
+  if (kept.size() == used.size()) return;
+  keep_vertices(soup, kept);
+  origins.vertices = gather(origins.vertices, kept);
+}
+
 Index Patch::copy_vertex(Index vertex) {
   copied_.push_back(vertex);
   return vertex_count_ + count(copied_) - 1;
+}
+
+Index Patch::add_vertex(const Vec3& position, std::vector<Weight> vertices) {
+  const Index vertex = copy_vertex(std::ranges::max(vertices, {}, &Weight::weight).element);
+  blended_.push_back({vertex, position, std::move(vertices)});
+  return vertex;
+}
+
+void Patch::add_turned_face(Index parent, std::span<const Corner> corners) {
+  turned_.push_back(count(parents_));
+  add_face(parent, corners);
 }
 
 void Patch::add_face(Index parent, std::span<const Corner> corners) {
@@ -120,6 +165,11 @@ void Patch::copy_vertices(Soup& soup, Origins* origins) const {
   for (Channel& channel : soup.attributes)
     if (channel.domain == Domain::vertex) append_copies(channel.rows);
   if (origins != nullptr) append_copies(origins->vertices);
+  for (const auto& [vertex, position, terms] : blended_) {
+    soup.positions[vertex] = position;
+    for (Channel& channel : soup.attributes)
+      if (channel.domain == Domain::vertex) channel.rows[vertex] = channel.add_blend(terms);
+  }
 }
 
 bool Patch::disagrees_with_vertex(const Soup& soup, const Channel& channel,
@@ -156,11 +206,7 @@ void Patch::reverse_faces(Soup& soup) const {
     if (channel.domain == Domain::corner) reverse(channel.rows, 1);
     if (channel.domain == Domain::edge) reverse(channel.rows, 0);
   }
-  const auto is_direction = [&](const Channel& channel) {
-    return channel.blend == Blend::direction && channel.width == 3 &&
-           soup.attributes.find(channel.name) == &channel;
-  };
-  for (const std::string& name : names_of(soup, is_direction))
+  for (const std::string& name : direction_names(soup))
     turn_opposed_directions(soup, name, reversed_);
 }
 
@@ -221,6 +267,12 @@ void Patch::replace_faces(Soup& soup, Origins* origins) const {
   if (origins != nullptr) origins->faces = per_face(origins->faces);
   polygons.items = per_corner(old.vertices(), [](const Corner& c) { return c.vertex; });
   soup.faces = Faces(std::move(polygons));
+  for (const std::string& name :
+       turned_.empty() ? std::vector<std::string>{} : direction_names(soup))
+    fit_directions(soup, name, indices_where(count(order), [&](Index i) {
+                     return order[i] >= old_count &&
+                            std::ranges::binary_search(turned_, order[i] - old_count);
+                   }));
 }
 
 }  // namespace hem

@@ -16,6 +16,10 @@ struct Origins {
   static Origins of(const Soup& soup);
 };
 
+/// Removes the vertices that changes left without a use. `was_used` goes by their origins.
+void drop_abandoned_vertices(Soup& soup, const std::vector<std::uint8_t>& was_used,
+                             Origins& origins);
+
 /// A set of local changes to a soup, all stated in its present indices and applied at once.
 /// Attributes follow by themselves: every new element names the old ones that it stands for.
 class Patch {
@@ -33,6 +37,9 @@ class Patch {
   /// Appends a vertex with the position and values of an old one, and returns its index.
   Index copy_vertex(Index vertex);
 
+  /// Appends a vertex whose values are a weighted sum of old vertices', and returns its index.
+  Index add_vertex(const Vec3& position, std::vector<Weight> vertices);
+
   /// Makes an old corner use another vertex. It keeps its values: where the two vertices differ in
   /// a channel, that channel gains a corner channel of the same name.
   void relink(Index corner, Index vertex) { relinks_.push_back({vertex, corner}); }
@@ -45,6 +52,9 @@ class Patch {
 
   /// Adds a face with the values of `parent`, and after it in the order of faces.
   void add_face(Index parent, std::span<const Corner> corners);
+
+  /// The same, for a face that does not lie like its parent: directions are fitted to it.
+  void add_turned_face(Index parent, std::span<const Corner> corners);
 
   /// A source for a new corner: a weighted sum of old ones.
   Index blend_corners(std::span<const Weight> corners);
@@ -69,11 +79,19 @@ class Patch {
 
   Index vertex_count_;
   Index corner_count_;
+  struct Blended {
+    Index vertex;
+    Vec3 position;
+    std::vector<Weight> terms;
+  };
+
   std::vector<Index> copied_;
+  std::vector<Blended> blended_;  // those among the copies that then get values of their own
   std::vector<Corner> relinks_;
   std::vector<Index> reversed_;
   std::vector<Index> removed_;
   std::vector<Index> parents_;  // of each added face
+  std::vector<Index> turned_;   // the numbers of some added faces, ascending
   std::vector<Index> added_starts_{0};
   std::vector<Corner> added_corners_;
   std::vector<Index> blend_starts_{0};

@@ -61,6 +61,21 @@ std::vector<std::uint8_t> used_vertices(const Soup& soup) {
   return used;
 }
 
+double round_positions(Soup& soup, const Vec3& origin) {
+  soup.precision = Scalar::float32;
+  const auto raise = [](double& most, double value) { most = std::fmax(most, value); };
+  const auto round = [&](Index v, double& most) {
+    Vec3& position = soup.positions[v];
+    const Vec3 rounded = origin.isZero(0) ? rounded_to_float(position)
+                                          : origin + rounded_to_float(position - origin);
+    if (rounded == position) return;
+    if (is_finite(position) && !is_finite(rounded))
+      throw Error("the coordinates are too large for float32");
+    raise(most, (std::exchange(position, rounded) - rounded).stableNorm());
+  };
+  return fold(soup.vertex_count(), 0.0, round, raise);
+}
+
 void keep_vertices(Soup& soup, std::span<const Index> kept) {
   std::vector<Index> renumbered = large_vector<Index>(soup.vertex_count(), none);
   parallel_for(count(kept), [&](Index i) { renumbered[kept[i]] = i; });

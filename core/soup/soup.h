@@ -65,6 +65,10 @@ void validate(const Soup& soup, const Channel& channel);
 /// For each vertex, 1 if a face, line or point uses it.
 std::vector<std::uint8_t> used_vertices(const Soup& soup);
 
+/// Rounds positions to float32, measured from `origin`, and returns the furthest that one moved.
+/// Throws Error if they are too large.
+double round_positions(Soup& soup, const Vec3& origin);
+
 /// Keeps only the vertices in `kept`, in that order. They must include all that are used.
 void keep_vertices(Soup& soup, std::span<const Index> kept);
 

@@ -59,10 +59,10 @@ void append_corner_triangles(const Soup& soup, Index face, std::vector<Triangle>
   append_triangles(soup, face, [](Index, Index) { return false; }, triangles);
 }
 
-void triangulate(Soup& soup) {
+Patch triangulation(const Soup& soup) {
   const Faces& faces = soup.faces;
-  if (faces.all_triangles()) return;
   Patch patch(soup);
+  if (faces.all_triangles()) return patch;
   for (Index face = 0; face < faces.size(); ++face) patch.remove_face(face);
   for (const Triangle& triangle : corner_triangles(soup)) {
     std::array<Patch::Corner, 3> corners{};
@@ -73,7 +73,9 @@ void triangulate(Soup& soup) {
     }
     patch.add_face(faces.face_of(triangle[0]), corners);
   }
-  patch.apply(soup);
+  return patch;
 }
+
+void triangulate(Soup& soup) { triangulation(soup).apply(soup); }
 
 }  // namespace hem

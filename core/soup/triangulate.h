@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "hem/core/soup/patch.h"
 #include "hem/core/soup/soup.h"
 
 namespace hem {
@@ -14,6 +15,7 @@ std::vector<Triangle> corner_triangles(const Soup& soup);
 void append_corner_triangles(const Soup& soup, Index face, std::vector<Triangle>& triangles);
 
 /// Replaces every polygon by its triangles. Faces with fewer than three corners go.
+Patch triangulation(const Soup& soup);
 void triangulate(Soup& soup);
 
 }  // namespace hem

@@ -51,7 +51,7 @@ TEST_CASE("a tree finds every box that a search touches") {
     const Vec3 centre = random_turn(random) * Vec3::UnitX();
     boxes.emplace_back(centre.array() - 0.1, centre.array() + 0.1);
   }
-  const Bvh tree(boxes);
+  const Bvh tree(count(boxes), [&](Index i) { return boxes[i]; });
   for (const Box& query : boxes) {
     std::ptrdiff_t found = 0;
     const auto touches = [&](const Box& box) { return box.intersects(query); };

@@ -1,0 +1,211 @@
+#include "hem/core/geometry/crossings.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "hem/core/geometry/bvh.h"
+#include "hem/core/geometry/hull.h"
+#include "hem/core/geometry/triangle_pair.h"
+
+namespace hem {
+namespace {
+
+/// A node gets a hull if the sides of its box have this many times the area of its triangles.
+constexpr double loose_box = 24;
+
+/// A triangle as a screen for its neighbours. Nearly all of those lie beyond one of its edges when
+/// seen from the front, which doubles can show even where the two are in one plane.
+class Screen {
+ public:
+  Screen(std::span<const Vec3> points, const Triangle& t) : points_(points), triangle_(t) {
+    const Vec3 normal = (points[t[1]] - points[t[0]]).cross(points[t[2]] - points[t[0]]);
+    int axis = 0;
+    normal.cwiseAbs().maxCoeff(&axis);
+    view_ = normal[axis] > 0 ? View::along(axis) : View::along(axis).mirrored();
+    for (std::size_t k = 0; k < 3; ++k) corners_[k] = view_(points[t[k]]);
+    is_usable_ = quick_orientation(corners_[0], corners_[1], corners_[2]) > 0;
+  }
+
+  /// True only if `other` does not cross this one.
+  bool clears(const Triangle& other) const {
+    unsigned edges = is_usable_ ? 7 : 0;
+    for (const Index v : other) {
+      const Vec2 p = view_(points_[v]);
+      unsigned beyond = (v == triangle_[0] ? 5U : 0) | (v == triangle_[1] ? 3U : 0) |
+                        (v == triangle_[2] ? 6U : 0);
+      for (std::size_t k = 0; k < 3; ++k)
+        beyond |=
+            static_cast<unsigned>(quick_orientation(corners_[k], corners_[(k + 1) % 3], p) < 0)
+            << k;
+      edges &= beyond;
+    }
+    return edges != 0;
+  }
+
+ private:
+  std::span<const Vec3> points_;
+  Triangle triangle_;
+  View view_{};
+  std::array<Vec2, 3> corners_;
+  bool is_usable_;
+};
+
+class CrossingFinder {
+ public:
+  CrossingFinder(std::span<const Vec3> points, std::span<const Triangle> triangles)
+      : points_(points),
+        tree_(count(triangles), [&](Index t) { return box_of(points, triangles[t]); }),
+        nodes_(tree_.nodes()),
+        triangles_(tabulate<Triangle>(count(triangles),
+                                      [&](Index i) { return triangles[tree_.items()[i]]; })) {
+    measure();
+  }
+
+  std::vector<Crossing> run(const Progress& progress) const {
+    std::vector<NodePair> tasks;
+    descend({0, 0}, count(triangles_) > 1024 ? 512 : none,
+            [&](NodePair pair) { tasks.push_back(pair); });
+    std::vector<std::vector<Crossing>> found(tasks.size());
+    run_tasks(count(tasks), [&](Index task) {
+      tell(progress, "finding crossings", static_cast<double>(task) / count(tasks));
+      descend(tasks[task], Bvh::leaf_size, [&](NodePair leaves) { test(leaves, found[task]); });
+    });
+    std::vector<Crossing> all = joined(found);
+    std::ranges::sort(all);
+    return all;
+  }
+
+ private:
+  using NodePair = std::array<Index, 2>;
+
+  void measure() {
+    const Vec3 origin = nodes_[0].bounds().center();
+    for (std::vector<float>& side : sides_)
+      side = large_vector<float>(triangles_.size() + Bvh::leaf_size);
+    std::vector<double> areas = tabulate<double>(count(nodes_), [&](Index n) {
+      double area = 0;
+      for (Index i = nodes_[n].begin; i < nodes_[n].end && nodes_[n].is_leaf(); ++i) {
+        const Triangle& t = triangles_[i];
+        area += (points_[t[1]] - points_[t[0]]).cross(points_[t[2]] - points_[t[0]]).norm() / 2;
+        // Rounding keeps the order of numbers, so boxes that touch still do.
+        const Box box = box_of(points_, t);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+          sides_[axis][i] = static_cast<float>(box.min()[axis] - origin[axis]);
+          sides_[axis + 3][i] = static_cast<float>(box.max()[axis] - origin[axis]);
+        }
+      }
+      return area;
+    });
+    std::vector<Index> loose;
+    hull_of_.assign(nodes_.size(), none);
+    for (Index n = count(nodes_); n-- > 0;) {
+      const Bvh::Node& node = nodes_[n];
+      if (!node.is_leaf()) areas[n] = areas[node.first_child] + areas[node.first_child + 1];
+      const Vec3 size = node.high - node.low;
+      if (size.x() * size.y() + size.y() * size.z() + size.z() * size.x() <= loose_box * areas[n])
+        continue;
+      hull_of_[n] = count(loose);
+      loose.push_back(n);
+    }
+    hulls_ = tabulate<Hull>(count(loose), [&](Index i) {
+      return Hull(points_,
+                  std::span(triangles_).subspan(nodes_[loose[i]].begin, nodes_[loose[i]].size()));
+    });
+  }
+
+  bool may_cross(Index a, Index b) const {
+    if (!nodes_[a].bounds().intersects(nodes_[b].bounds())) return false;
+    if (hull_of_[a] == none) std::swap(a, b);
+    if (hull_of_[a] == none) return true;
+    return hulls_[hull_of_[a]].may_cross(hull_of_[b] == none ? Hull(nodes_[b].bounds())
+                                                             : hulls_[hull_of_[b]]);
+  }
+
+  /// Visits the pairs of nodes below a pair that may cross, once they have at most `size` items.
+  template <class Visit>
+  void descend(NodePair pair, Index size, const Visit& visit) const {
+    auto [a, b] = pair;
+    if (nodes_[a].size() < nodes_[b].size()) std::swap(a, b);
+    if (nodes_[a].size() <= size) return visit(NodePair{a, b});
+    const Index child = nodes_[a].first_child;
+    if (a == b) {
+      descend({child, child}, size, visit);
+      descend({child + 1, child + 1}, size, visit);
+      if (may_cross(child, child + 1)) descend({child, child + 1}, size, visit);
+      return;
+    }
+    if (may_cross(child, b)) descend({child, b}, size, visit);
+    if (may_cross(child + 1, b)) descend({child + 1, b}, size, visit);
+  }
+
+  /// A bit for each of the triangles from `first` on whose box touches that of triangle `i`.
+  unsigned touching(Index i, Index first) const {
+    using Lanes = Eigen::Array<float, Bvh::leaf_size, 1>;
+    const auto gap = [&](std::size_t axis) {
+      return (Lanes::Map(&sides_[axis][first]) - sides_[axis + 3][i])
+          .max(sides_[axis][i] - Lanes::Map(&sides_[axis + 3][first]));
+    };
+    const Lanes widest = gap(0).max(gap(1)).max(gap(2));
+    unsigned apart = 0;
+    for (Index lane = 0; lane < Bvh::leaf_size; ++lane)
+      apart |= (widest[lane] > 0 ? 1U : 0U) << lane;
+    return ~apart;
+  }
+
+  void test(NodePair leaves, std::vector<Crossing>& found) const {
+    const Bvh::Node& a = nodes_[leaves[0]];
+    const Bvh::Node& b = nodes_[leaves[1]];
+    for (Index i = a.begin; i < a.end; ++i) {
+      unsigned others = touching(i, b.begin) & ((1U << (&a == &b ? i - a.begin : b.size())) - 1);
+      if (others == 0) continue;
+      const Screen screen(points_, triangles_[i]);
+      for (; others != 0; others &= others - 1) {
+        const Index j = b.begin + std::countr_zero(others);
+        if (screen.clears(triangles_[j]) || Screen(points_, triangles_[j]).clears(triangles_[i]) ||
+            !triangles_cross(points_, triangles_[i], triangles_[j]))
+          continue;
+        const auto [low, high] = std::minmax(tree_.items()[i], tree_.items()[j]);
+        found.push_back({low, high});
+      }
+    }
+  }
+
+  std::span<const Vec3> points_;
+  Bvh tree_;
+  std::span<const Bvh::Node> nodes_;
+  std::vector<Triangle> triangles_;          // in the tree's order, and so are
+  std::array<std::vector<float>, 6> sides_;  // the low and high sides of their boxes
+  std::vector<Index> hull_of_;
+  std::vector<Hull> hulls_;
+};
+
+}  // namespace
+
+std::vector<Crossing> find_crossings(std::span<const Vec3> points,
+                                     std::span<const Triangle> triangles,
+                                     const Progress& progress) {
+  if (triangles.empty()) return {};
+  return CrossingFinder(points, triangles).run(progress);
+}
+
+std::vector<Crossing> find_crossings_near(std::span<const Vec3> points,
+                                          std::span<const Triangle> triangles,
+                                          std::span<const Index> suspects,
+                                          const Progress& progress) {
+  if (suspects.size() > triangles.size() / 4) return find_crossings(points, triangles, progress);
+  const Bvh tree(count(suspects), [&](Index i) { return box_of(points, triangles[suspects[i]]); });
+  const std::vector<Index> near = indices_where(count(triangles), [&](Index t) {
+    const Box box = box_of(points, triangles[t]);
+    bool is_near = false;
+    tree.search([&](const Box& node) { return !is_near && node.intersects(box); },
+                [&](Index) { is_near = true; });
+    return is_near;
+  });
+  std::vector<Crossing> crossings = find_crossings(
+      points, tabulate<Triangle>(count(near), [&](Index i) { return triangles[near[i]]; }),
+      progress);
+  for (Crossing& pair : crossings) pair = {near[pair[0]], near[pair[1]]};
+  return crossings;
+}
+
+}  // namespace hem

@@ -1,0 +1,27 @@
+#pragma once
+
+// The triangles that close a hole, apart from any soup.
+
+#include <optional>
+
+#include "hem/core/holes/rims.h"
+
+namespace hem {
+
+struct Cover {
+  std::vector<Vec3> points;  ///< those of its rims in order, and then any new ones
+  std::vector<Triangle> triangles;
+  std::vector<std::vector<Weight>> blends{};  ///< each new point as a sum of rim points
+
+  Index rim_size() const { return count(points) - count(blends); }
+  double area() const;
+};
+
+/// Covers what lies within the first rim and outside the others, as seen from the front. Fails if
+/// rims cross in that view.
+std::optional<Cover> cover_from_the_front(std::span<const Rim* const> rims);
+
+/// Covers any rim, with little area and few bends. `normals` are those of the faces along it.
+Cover cover_in_space(const Rim& rim, std::span<const Vec3> normals, const EdgeExists& edge_exists);
+
+}  // namespace hem

@@ -1,0 +1,231 @@
+#include "hem/core/holes/fill.h"
+
+#include <unordered_map>
+
+#include "hem/core/detect/tolerance.h"
+#include "hem/core/holes/fairing.h"
+#include "hem/core/soup/adjacency.h"
+#include "hem/core/soup/measure.h"
+#include "hem/core/soup/triangulate.h"
+
+namespace hem {
+namespace {
+
+/// A rim whose cover has this share of its shell's area is that sheet's outer border.
+constexpr double sheet_share = 0.75;
+
+class Filler {
+ public:
+  Filler(const Soup& soup, const Lists& borders, const FillOptions& options,
+         const Progress& progress)
+      : soup_(soup),
+        faces_(soup.faces),
+        options_(options),
+        progress_(progress),
+        tolerance_(tolerance_for(soup)),
+        corners_at_(corners_by_vertex(faces_.vertices(), soup.vertex_count())),
+        shells_(components(soup)),
+        rims_(find_rims(soup, borders)),
+        holes_(rims_.size()) {}
+
+  Filling run() && {
+    run_tasks(count(rims_), [&](Index r) {
+      tell(progress_, "measuring holes", static_cast<double>(r) / count(rims_));
+      holes_[r] = {{r}};
+      if (rims_[r].sides.size() <= options_.most_edges) holes_[r].cover = cover_alone(r);
+    });
+    const std::vector<std::uint8_t> is_outer = find_outer_borders();
+    take_in_islands(is_outer);
+    leave_sheets_open(is_outer);
+    run_tasks(count(holes_), [&](Index h) {
+      tell(progress_, "filling holes", static_cast<double>(h) / count(holes_));
+      if (holes_[h].cover && !rims_[h].is_flat(tolerance_.noise)) smooth(holes_[h]);
+    });
+    Filling filling{Patch(soup_), {}, {}};
+    for (const Hole& hole : holes_) {
+      if (hole.cover) add(hole, filling.patch);
+      for (const Index r : hole.rims)
+        (hole.cover ? filling.filled : filling.open).push_back(rims_[r].sides);
+    }
+    return filling;
+  }
+
+ private:
+  struct Hole {
+    std::vector<Index> rims;       // its own and then those of its islands; none for an island
+    std::optional<Cover> cover{};  // none if it stays open
+  };
+
+  Index shell_of(Index rim) const { return shells_.class_of[faces_.face_of(rims_[rim].sides[0])]; }
+
+  /// The corner at each point of some rims.
+  std::vector<Index> corners_along(std::span<const Index> rims) const {
+    std::vector<Index> corners;
+    for (const Index r : rims)
+      for (const Index side : rims_[r].sides) corners.push_back(faces_.next(side));
+    return corners;
+  }
+
+  EdgeExists edges_among(std::vector<Index> corners) const {
+    return [this, corners = std::move(corners)](Index i, Index j) {
+      Index a = faces_.vertex(corners[i]);
+      Index b = faces_.vertex(corners[j]);
+      if (corners_at_[a].size() > corners_at_[b].size()) std::swap(a, b);
+      return std::ranges::any_of(corners_at_[a], [&](Index c) {
+        return faces_.vertex(faces_.next(c)) == b || faces_.vertex(faces_.previous(c)) == b;
+      });
+    };
+  }
+
+  Cover cover_alone(Index r) const {
+    const Rim& rim = rims_[r];
+    if (rim.sides.size() == 3) return {rim.points, {{0, 1, 2}}};
+    if (rim.is_flat(tolerance_.noise) || (rim.sides.size() > 100 && rim.warp < rim.radius / 4))
+      if (std::optional<Cover> cover = cover_from_the_front(std::array{&rim}))
+        return std::move(*cover);
+    std::vector<Vec3> normals;
+    for (const Index side : rim.sides)
+      normals.push_back(soup_.area_vector(faces_.face_of(side)).normalized());
+    return cover_in_space(rim, normals, edges_among(corners_along({&r, 1})));
+  }
+
+  std::vector<std::uint8_t> find_outer_borders() const {
+    const auto shell_areas = class_totals<double>(
+        shells_, [&](Index face, double& total) { total += soup_.area_vector(face).norm(); });
+    const auto areas = tabulate<double>(count(rims_), [&](Index r) {
+      return holes_[r].cover ? holes_[r].cover->area() : rims_[r].area.norm();
+    });
+    std::vector<double> largest(shells_.size());
+    for (Index r = 0; r < count(rims_); ++r)
+      largest[shell_of(r)] = std::max(largest[shell_of(r)], areas[r]);
+    const Lists faces =
+        options_.sheet_depth
+            ? group_by(faces_.size(), shells_.size(), [&](Index f) { return shells_.class_of[f]; })
+            : Lists{};
+    return tabulate<std::uint8_t>(count(rims_), [&](Index r) {
+      const Index shell = shell_of(r);
+      return areas[r] >= std::max(sheet_share * shell_areas[shell], 0.99 * largest[shell]) &&
+             !(options_.sheet_depth && is_mouth(rims_[r], faces[shell]));
+    });
+  }
+
+  /// Whether a flat rim is the mouth of a tray: nearly all that its lid would cover lies well
+  /// below.
+  bool is_mouth(const Rim& rim, std::span<const Index> faces) const {
+    if (!rim.is_flat(tolerance_.noise)) return false;
+    const Vec3 normal = rim.area.normalized();
+    double below = 0;
+    double above = 0;
+    for (const Index face : faces) {
+      const double height = (soup_.centre(face) - rim.centre).dot(normal);
+      if (std::abs(height) > *options_.sheet_depth + rim.warp)
+        (height < 0 ? below : above) -= soup_.area_vector(face).dot(normal);
+    }
+    return std::max(below, above) > 0.95 * rim.area.norm();
+  }
+
+  /// A rim that runs the other way inside a hole is an island's, unless that hole is an island too.
+  void take_in_islands(const std::vector<std::uint8_t>& is_outer) {
+    const std::vector<Index> around = find_surrounding_rims(rims_, tolerance_.gap);
+    const Lists within = group_by(count(rims_), count(rims_), [&](Index r) { return around[r]; });
+    std::vector<Index> order =
+        indices_where(count(rims_), [&](Index r) { return !within[r].empty(); });
+    std::ranges::stable_sort(order, {}, [&](Index r) { return -rims_[r].area.norm(); });
+    for (const Index r : order) {
+      if (is_outer[r] != 0 || !holes_[r].cover) continue;
+      std::vector<Index> members{r};
+      std::vector<const Rim*> rims{&rims_[r]};
+      for (const Index island : within[r]) {
+        if (rims_[island].area.dot(rims_[r].area) >= 0) continue;
+        members.push_back(island);
+        rims.push_back(&rims_[island]);
+      }
+      std::optional<Cover> cover = rims.size() > 1 ? cover_from_the_front(rims) : std::nullopt;
+      if (!cover) continue;
+      for (const Index member : members) holes_[member] = {};
+      holes_[r] = {std::move(members), std::move(cover)};
+    }
+  }
+
+  void leave_sheets_open(const std::vector<std::uint8_t>& is_outer) {
+    DisjointSets bodies(shells_.size());
+    for (const Hole& hole : holes_)
+      for (const Index r : hole.rims) bodies.join(shell_of(r), shell_of(hole.rims[0]));
+    std::vector<bool> is_sheet(shells_.size());
+    for (Index r = 0; r < count(rims_); ++r)
+      if (is_outer[r] != 0 && !holes_[r].rims.empty()) is_sheet[bodies.find(shell_of(r))] = true;
+    for (Index r = 0; r < count(rims_); ++r)
+      if (options_.sheet_depth ? is_sheet[bodies.find(shell_of(r))] : is_outer[r] != 0)
+        holes_[r].cover.reset();
+  }
+
+  void smooth(Hole& hole) const {
+    const std::vector<Index> corners = corners_along(hole.rims);
+    std::unordered_map<Index, Index> number;
+    std::vector<Index> touching;
+    std::vector<double> spacing;
+    for (const Index corner : corners) {
+      number.emplace(faces_.vertex(corner), count(spacing));
+      const std::span<const Index> around = corners_at_[faces_.vertex(corner)];
+      double total = soup_.side_vector(faces_.previous(corner)).norm();
+      for (const Index c : around) {
+        touching.push_back(faces_.face_of(c));
+        total += soup_.side_vector(c).norm();
+      }
+      spacing.push_back(total / (count(around) + 1));
+    }
+    std::ranges::sort(touching);
+    Collar collar;
+    for_each_run(touching, std::identity{}, [&](std::span<Index> run) {
+      append_corner_triangles(soup_, run[0], collar.triangles);
+    });
+    for (Triangle& t : collar.triangles)
+      for (Index& corner : t) {
+        const auto [entry, is_new] =
+            number.emplace(faces_.vertex(corner), count(corners) + count(collar.points));
+        if (is_new) collar.points.push_back(soup_.corner_position(corner));
+        corner = entry->second;
+      }
+    blend_in(*hole.cover, collar, std::move(spacing), edges_among(corners));
+  }
+
+  void add(const Hole& hole, Patch& patch) const {
+    const Cover& cover = *hole.cover;
+    std::vector<Patch::Corner> corners;
+    std::vector<Index> parents;
+    for (const Index corner : corners_along(hole.rims)) {
+      corners.push_back({faces_.vertex(corner), corner});
+      parents.push_back(faces_.face_of(corner));
+    }
+    for (std::vector<Weight> terms : cover.blends) {
+      parents.push_back(parents[terms[0].element]);
+      for (Weight& term : terms) term.element = corners[term.element].source;
+      const Index source = patch.blend_corners(terms);
+      for (Weight& term : terms) term.element = faces_.vertex(term.element);
+      corners.push_back({patch.add_vertex(cover.points[corners.size()], std::move(terms)), source});
+    }
+    for (const Triangle& t : cover.triangles)
+      patch.add_turned_face(parents[std::ranges::min(t)],
+                            std::array{corners[t[0]], corners[t[1]], corners[t[2]]});
+  }
+
+  const Soup& soup_;
+  const Faces& faces_;
+  const FillOptions& options_;
+  const Progress& progress_;
+  Tolerance tolerance_;
+  Lists corners_at_;
+  Partition shells_;
+  std::vector<Rim> rims_;
+  std::vector<Hole> holes_;  // one for each rim
+};
+
+}  // namespace
+
+Filling fill_holes(const Soup& soup, const Lists& borders, const FillOptions& options,
+                   const Progress& progress) {
+  if (borders.empty()) return {Patch(soup), {}, {}};
+  return Filler(soup, borders, options, progress).run();
+}
+
+}  // namespace hem
