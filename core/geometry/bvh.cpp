@@ -55,6 +55,20 @@ void Bvh::split(Index node, Index begin, Index end, Centre* const centres) {
   split_child(1);
 }
 
+void Bvh::grow(Index item, const Box& box) {
+  if (place_of_.empty()) {
+    place_of_ = large_vector<Index>(items_.size());
+    parallel_for(count(items_), [&](Index place) { place_of_[items_[place]] = place; });
+  }
+  for (Node* node = nodes_.get();;) {
+    node->low = node->low.cwiseMin(box.min());
+    node->high = node->high.cwiseMax(box.max());
+    if (node->is_leaf()) return;
+    node = &nodes_[node->first_child];
+    if (place_of_[item] >= node->end) ++node;
+  }
+}
+
 void Bvh::refit_branches() {
   for (Index n = node_count_; n-- > 0;) {
     Node& node = nodes_[n];

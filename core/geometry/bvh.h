@@ -55,6 +55,9 @@ class Bvh {
     refit_branches();
   }
 
+  /// Widens the nodes above an item to hold a box.
+  void grow(Index item, const Box& box);
+
   std::span<const Node> nodes() const { return {nodes_.get(), node_count_}; }
   const std::vector<Index>& items() const { return items_; }
 
@@ -114,6 +117,7 @@ class Bvh {
   std::unique_ptr<Node[]> nodes_;  // NOLINT(*-avoid-c-arrays): left untouched until filled
   Index node_count_ = 0;
   std::vector<Index> items_;
+  std::vector<Index> place_of_;  // each item in `items_`, once `grow` needs it
 };
 
 }  // namespace hem

@@ -13,43 +13,6 @@ namespace {
 /// A node gets a hull if the sides of its box have this many times the area of its triangles.
 constexpr double loose_box = 24;
 
-/// A triangle as a screen for its neighbours. Nearly all of those lie beyond one of its edges when
-/// seen from the front, which doubles can show even where the two are in one plane.
-class Screen {
- public:
-  Screen(std::span<const Vec3> points, const Triangle& t) : points_(points), triangle_(t) {
-    const Vec3 normal = (points[t[1]] - points[t[0]]).cross(points[t[2]] - points[t[0]]);
-    int axis = 0;
-    normal.cwiseAbs().maxCoeff(&axis);
-    view_ = normal[axis] > 0 ? View::along(axis) : View::along(axis).mirrored();
-    for (std::size_t k = 0; k < 3; ++k) corners_[k] = view_(points[t[k]]);
-    is_usable_ = quick_orientation(corners_[0], corners_[1], corners_[2]) > 0;
-  }
-
-  /// True only if `other` does not cross this one.
-  bool clears(const Triangle& other) const {
-    unsigned edges = is_usable_ ? 7 : 0;
-    for (const Index v : other) {
-      const Vec2 p = view_(points_[v]);
-      unsigned beyond = (v == triangle_[0] ? 5U : 0) | (v == triangle_[1] ? 3U : 0) |
-                        (v == triangle_[2] ? 6U : 0);
-      for (std::size_t k = 0; k < 3; ++k)
-        beyond |=
-            static_cast<unsigned>(quick_orientation(corners_[k], corners_[(k + 1) % 3], p) < 0)
-            << k;
-      edges &= beyond;
-    }
-    return edges != 0;
-  }
-
- private:
-  std::span<const Vec3> points_;
-  Triangle triangle_;
-  View view_{};
-  std::array<Vec2, 3> corners_;
-  bool is_usable_;
-};
-
 class CrossingFinder {
  public:
   CrossingFinder(std::span<const Vec3> points, std::span<const Triangle> triangles)

@@ -12,7 +12,7 @@ namespace hem {
 using Crossing = std::array<Index, 2>;
 
 /// All pairs of triangles that have a point in common other than a vertex or edge that they share,
-/// exactly and in order. The triangles must be finite and have some area.
+/// exactly and in order. The triangles must be finite, and those without area cross nothing.
 std::vector<Crossing> find_crossings(std::span<const Vec3> points,
                                      std::span<const Triangle> triangles,
                                      const Progress& progress = {});

@@ -86,9 +86,10 @@ bool triangles_cross(std::span<const Vec3> points, const Triangle& s, const Tria
   };
   const auto shared =
       std::ranges::count_if(s, [&](Index v) { return std::ranges::count(t, v) > 0; });
-  if (shared == 3) return true;
   const Corners a = corners_of(points, s);
   const Corners b = corners_of(points, t);
+  if (std::apply(collinear, a) || std::apply(collinear, b)) return false;
+  if (shared == 3) return true;
   if (shared == 2) {  // only if they are folded flat on to each other
     const std::size_t k = after(lone_corner(s, t, false));
     const Vec3& tip = b[lone_corner(t, s, false)];

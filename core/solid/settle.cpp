@@ -4,6 +4,7 @@
 
 #include "hem/core/solid/contacts.h"
 #include "hem/core/solid/tidy.h"
+#include "hem/core/solid/untangle.h"
 #include "hem/core/soup/measure.h"
 
 namespace hem {
@@ -46,28 +47,33 @@ bool drop_debris(Skin& skin, const Partition& shells, const std::vector<std::uin
 Rebuilding settle(Skin& skin, const std::vector<std::uint8_t>& is_lining,
                   const Progress& progress) {
   const auto search = [&] {
-    skin.weld();
-    return find_crossings_near(skin.soup.positions, skin.triangles(), skin.fresh_triangles(),
-                               progress);
+    std::vector<Crossing> crossings = find_crossings_near(skin.soup.positions, skin.triangles(),
+                                                          skin.fresh_triangles(), progress);
+    for (Skin::Vertex& vertex : skin.vertices) vertex.is_fresh = false;
+    return crossings;
   };
   remove_slivers(skin);
-  for (int round = 0; round < 40; ++round) {
-    Partition shells = components(skin.soup);
-    drop_debris(skin, shells, is_lining);
-    std::vector<Crossing> crossings = search();
-    const int heat = heat_up(skin, crossings);
+  for (int round = 0, heat = 0; round < 24 && heat < 8; ++round) {
+    drop_debris(skin, components(skin.soup), is_lining);
+    std::vector<Index> tangled = skin.flat_triangles();
+    for (const Crossing& pair : search()) tangled.insert(tangled.end(), pair.begin(), pair.end());
+    const auto n = tangled.size();
+    if (!tangled.empty())
+      tangled = untangle(skin, std::move(tangled), std::ldexp(skin.grain, 4 + heat), progress);
     if (getenv("DBG"))
-      fmt::print(stderr, "round {} faces {} crossings {} heat {}\n", round, skin.sources.size(),
-                 crossings.size(), heat);
-    if (heat > 12) break;
-    if (swell(skin, crossings)) crossings = search();
-    for (Skin::Vertex& vertex : skin.vertices) vertex.is_fresh = false;
-    shells = components(skin.soup);
-    if (unite(skin, shells, crossings, Inside::positive, progress).has_changed) {
-      remove_slivers(skin);
-    } else if (!part_contacts(skin)) {
-      return {};
+      fmt::print(stderr, "round {} faces {} tangled {} -> {} heat {}\n", round, skin.sources.size(),
+                 n, tangled.size(), heat);
+    if (tangled.empty()) {
+      // Sheets may still pass through each other along edges, or a shell may lie in another.
+      unite(skin, components(skin.soup), {}, Inside::positive, progress);
+      if (!part_contacts(skin)) return {};
+      continue;
     }
+    heat = std::max(heat, heat_up(skin, tangled));
+    remove_slivers(skin);
+    skin.drop(skin.flat_triangles());
+    unite(skin, components(skin.soup), search(), Inside::positive, progress);
+    remove_slivers(skin);
   }
   return {1, 0};
 }

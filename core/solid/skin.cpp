@@ -76,15 +76,23 @@ bool Skin::weld() {
     vertex = first[vertex];
     has_changed = true;
   }
-  std::vector<std::uint8_t> is_flat(sources.size());
-  for (const Index t :
-       filter(fresh_triangles(), [&](Index i) { return std::apply(collinear, corners(i)); })) {
-    refresh(triangles()[t]);
-    is_flat[t] = 1;
-    has_changed = true;
-  }
-  if (has_changed) keep(indices_where(count(sources), [&](Index t) { return is_flat[t] == 0; }));
+  if (has_changed)
+    keep(indices_where(count(sources), [&](Index t) { return is_simple_ring(triangles()[t]); }));
   return has_changed;
+}
+
+std::vector<Index> Skin::flat_triangles() const {
+  return filter(fresh_triangles(), [&](Index t) { return std::apply(collinear, corners(t)); });
+}
+
+void Skin::drop(std::span<const Index> dropped) {
+  if (dropped.empty()) return;
+  std::vector<std::uint8_t> goes(sources.size());
+  for (const Index t : dropped) {
+    refresh(triangles()[t]);
+    goes[t] = 1;
+  }
+  keep(indices_where(count(sources), [&](Index t) { return goes[t] == 0; }));
 }
 
 }  // namespace hem

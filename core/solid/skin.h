@@ -61,9 +61,15 @@ struct Skin {
   /// Keeps only these triangles.
   void keep(std::span<const Index> kept);
 
-  /// Joins vertices in one place, as an STL reader does, and drops the triangles without area. The
-  /// slits that they leave are crossings like any other. Returns whether anything changed.
+  /// Joins vertices in one place, as an STL reader does, and drops the triangles that then have one
+  /// twice. Returns whether there were any.
   bool weld();
+
+  /// The fresh triangles without area.
+  std::vector<Index> flat_triangles() const;
+
+  /// Drops some triangles, given in order.
+  void drop(std::span<const Index> dropped);
 };
 
 }  // namespace hem

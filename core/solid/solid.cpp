@@ -111,7 +111,10 @@ class SolidRepair {
     round_positions();
     Skin skin(soup_, options_.precision);
     Partition shells = components(soup_);
-    const bool is_manifold = !skin.weld() && !has_changed_;
+    const bool has_welded = skin.weld();
+    const std::vector<Index> flat = skin.flat_triangles();
+    skin.drop(flat);
+    const bool is_manifold = !has_changed_ && !has_welded && flat.empty();
     const std::vector<Crossing> crossings =
         find_crossings(skin.soup.positions, skin.triangles(), options_.progress);
     if (is_manifold && crossings.empty() && shells.size() == 1) return {};

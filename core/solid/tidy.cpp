@@ -77,48 +77,39 @@ void flip_caps(Skin& skin) {
     std::ranges::copy(triangles[i], skin.soup.faces.vertices().begin() + 3 * near[i]);
 }
 
-std::vector<Index> vertices_of(const Skin& skin, std::span<const Crossing> crossings) {
-  std::vector<Index> vertices;
-  for (const Crossing& pair : crossings)
-    for (const Index t : pair)
-      vertices.insert(vertices.end(), skin.triangles()[t].begin(), skin.triangles()[t].end());
-  std::ranges::sort(vertices);
-  vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
-  return vertices;
+/// Drops fresh triangles that lie back to back.
+void cancel_twins(Skin& skin) {
+  const std::vector<Index> fresh = skin.fresh_triangles();
+  const auto triangle = [&](Index i) { return skin.triangles()[fresh[i]]; };
+  const std::vector<Index> first =
+      first_equal(count(fresh), [&](Index i) { return sorted(triangle(i)); });
+  std::vector<std::uint8_t> goes(fresh.size());
+  for (Index i = 0; i < count(fresh); ++i)
+    if (goes[first[i]] == 0 && !are_wound_alike(triangle(i), triangle(first[i])))
+      goes[i] = goes[first[i]] = 1;
+  skin.drop(gather(fresh, indices_where(count(fresh), [&](Index i) { return goes[i] != 0; })));
 }
 
 }  // namespace
 
 void remove_slivers(Skin& skin) {
-  collapse_short_edges(skin);
+  if (!getenv("NOCOL")) collapse_short_edges(skin);
   skin.weld();
-  flip_caps(skin);
+  if (!getenv("NOFLIP")) flip_caps(skin);
+  cancel_twins(skin);
 }
 
-int heat_up(Skin& skin, std::span<const Crossing> crossings) {
+int heat_up(Skin& skin, std::span<const Index> triangles) {
+  std::vector<Index> vertices;
+  for (const Index t : triangles)
+    vertices.insert(vertices.end(), skin.triangles()[t].begin(), skin.triangles()[t].end());
+  std::ranges::sort(vertices);
   int highest = 0;
-  for (const Index v : vertices_of(skin, crossings))
-    highest = std::max<int>(highest, ++skin.vertices[v].heat);
+  for_each_run(vertices, std::identity{}, [&](std::span<Index> run) {
+    skin.vertices[run[0]].is_fresh = true;
+    highest = std::max<int>(highest, ++skin.vertices[run[0]].heat);
+  });
   return highest;
-}
-
-bool swell(Skin& skin, std::span<const Crossing> crossings) {
-  std::vector<Index> hot = vertices_of(skin, crossings);
-  std::erase_if(hot, [&](Index v) { return skin.vertices[v].heat < 2; });
-  if (hot.empty()) return false;
-  std::vector<Index> place(skin.vertices.size(), none);
-  for (Index i = 0; i < count(hot); ++i) place[hot[i]] = i;
-  const Soup& soup = skin.soup;
-  std::vector<Vec3> normals(hot.size(), Vec3::Zero());
-  for (const Index c : indices_where(soup.faces.corner_count(),
-                                     [&](Index i) { return place[soup.faces.vertex(i)] != none; }))
-    normals[place[soup.faces.vertex(c)]] +=
-        angle_between(soup.side_vector(c), -soup.side_vector(soup.faces.previous(c))) *
-        soup.area_vector(c / 3).normalized();
-  for (Index i = 0; i < count(hot); ++i)
-    skin.move_vertex(hot[i],
-                     2 * skin.leeway(hot[i]) * (normals[i].normalized() + skin.jitter(hot[i])));
-  return true;
 }
 
 }  // namespace hem
