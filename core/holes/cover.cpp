@@ -162,6 +162,31 @@ std::optional<Cover> cover_from_the_front(std::span<const Rim* const> rims) {
   return cover;
 }
 
+Cover cover_between(const Rim& a, const Rim& b) {
+  Cover cover{a.points, {}};
+  cover.points.insert(cover.points.end(), b.points.begin(), b.points.end());
+  const Index m = count(a.points);
+  const Index n = count(b.points);
+  const auto start = static_cast<Index>(
+      std::ranges::min_element(b.points, {},
+                               [&](const Vec3& p) { return (p - a.points[0]).norm(); }) -
+      b.points.begin());
+  const auto on_b = [&](Index j) { return m + (start + n - j % n) % n; };
+  const auto span = [&](Index i, Index j) {
+    return (cover.points[i % m] - cover.points[on_b(j)]).norm();
+  };
+  for (Index i = 0, j = 0; i < m || j < n;) {
+    if (j == n || (i < m && span(i + 1, j) <= span(i, j + 1))) {
+      cover.triangles.push_back({i, (i + 1) % m, on_b(j)});
+      ++i;
+    } else {
+      cover.triangles.push_back({on_b(j + 1), on_b(j), i % m});
+      ++j;
+    }
+  }
+  return cover;
+}
+
 Cover cover_in_space(const Rim& rim, std::span<const Vec3> normals, const EdgeExists& edge_exists) {
   Cover cover{rim.points, {}};
   Spanner(rim, normals, edge_exists)

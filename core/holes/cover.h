@@ -21,6 +21,9 @@ struct Cover {
 /// rims cross in that view.
 std::optional<Cover> cover_from_the_front(std::span<const Rim* const> rims);
 
+/// The band between two rims that run opposite ways.
+Cover cover_between(const Rim& a, const Rim& b);
+
 /// Covers any rim, with little area and few bends. `normals` are those of the faces along it.
 Cover cover_in_space(const Rim& rim, std::span<const Vec3> normals, const EdgeExists& edge_exists);
 

@@ -3,6 +3,8 @@
 #include <unordered_map>
 
 #include "hem/core/detect/tolerance.h"
+#include "hem/core/geometry/bvh.h"
+#include "hem/core/geometry/crossings.h"
 #include "hem/core/holes/fairing.h"
 #include "hem/core/soup/adjacency.h"
 #include "hem/core/soup/measure.h"
@@ -14,6 +16,19 @@ namespace {
 /// A rim whose cover has this share of its shell's area is that sheet's outer border.
 constexpr double sheet_share = 0.75;
 
+/// The same, for a two-sided shell.
+constexpr double opening_share = 0.01;
+
+/// The faces, sorted into the pieces that hang together through vertices or rims.
+Partition pieces_along(const Soup& soup, std::span<const Rim> rims) {
+  const Partition shells = components(soup);
+  DisjointSets sets(shells.size());
+  const auto shell = [&](Index side) { return shells.class_of[soup.faces.face_of(side)]; };
+  for (const Rim& rim : rims)
+    for (const Index side : rim.sides) sets.join(shell(side), shell(rim.sides[0]));
+  return Partition::by_label(gather(sets.leaders(), shells.class_of), shells.size());
+}
+
 class Filler {
  public:
   Filler(const Soup& soup, const Lists& borders, const FillOptions& options,
@@ -24,8 +39,11 @@ class Filler {
         progress_(progress),
         tolerance_(tolerance_for(soup)),
         corners_at_(corners_by_vertex(faces_.vertices(), soup.vertex_count())),
-        shells_(components(soup)),
         rims_(find_rims(soup, borders)),
+        shells_(pieces_along(soup, rims_)),
+        members_(options.sheet_depth ? group_by(faces_.size(), shells_.size(),
+                                                [&](Index f) { return shells_.class_of[f]; })
+                                     : Lists{}),
         holes_(rims_.size()) {}
 
   Filling run() && {
@@ -34,13 +52,12 @@ class Filler {
       holes_[r] = {{r}};
       if (rims_[r].sides.size() <= options_.most_edges) holes_[r].cover = cover_alone(r);
     });
-    const std::vector<std::uint8_t> is_outer = find_outer_borders();
+    std::vector<std::uint8_t> is_outer = find_outer_borders();
     take_in_islands(is_outer);
+    if (options_.sheet_depth) bridge_sheets(is_outer);
     leave_sheets_open(is_outer);
-    run_tasks(count(holes_), [&](Index h) {
-      tell(progress_, "filling holes", static_cast<double>(h) / count(holes_));
-      if (holes_[h].cover && !rims_[h].is_flat(tolerance_.noise)) smooth(holes_[h]);
-    });
+    smooth_all();
+
     Filling filling{Patch(soup_), {}, {}};
     for (const Hole& hole : holes_) {
       if (hole.cover) add(hole, filling.patch);
@@ -54,6 +71,7 @@ class Filler {
   struct Hole {
     std::vector<Index> rims;       // its own and then those of its islands; none for an island
     std::optional<Cover> cover{};  // none if it stays open
+    bool is_band = false;
   };
 
   Index shell_of(Index rim) const { return shells_.class_of[faces_.face_of(rims_[rim].sides[0])]; }
@@ -92,36 +110,75 @@ class Filler {
   std::vector<std::uint8_t> find_outer_borders() const {
     const auto shell_areas = class_totals<double>(
         shells_, [&](Index face, double& total) { total += soup_.area_vector(face).norm(); });
+    const auto two_sided_areas = class_totals<double>(shells_, [&](Index face, double& total) {
+      if (!options_.is_two_sided.empty() && options_.is_two_sided[face] != 0)
+        total += soup_.area_vector(face).norm();
+    });
     const auto areas = tabulate<double>(count(rims_), [&](Index r) {
       return holes_[r].cover ? holes_[r].cover->area() : rims_[r].area.norm();
     });
     std::vector<double> largest(shells_.size());
     for (Index r = 0; r < count(rims_); ++r)
       largest[shell_of(r)] = std::max(largest[shell_of(r)], areas[r]);
-    const Lists faces =
-        options_.sheet_depth
-            ? group_by(faces_.size(), shells_.size(), [&](Index f) { return shells_.class_of[f]; })
-            : Lists{};
     return tabulate<std::uint8_t>(count(rims_), [&](Index r) {
       const Index shell = shell_of(r);
+      if (two_sided_areas[shell] > shell_areas[shell] / 2)
+        return areas[r] >= opening_share * shell_areas[shell];
       return areas[r] >= std::max(sheet_share * shell_areas[shell], 0.99 * largest[shell]) &&
-             !(options_.sheet_depth && is_mouth(rims_[r], faces[shell]));
+             !(options_.sheet_depth && is_mouth(rims_[r], members_[shell]));
     });
   }
 
   /// Whether a flat rim is the mouth of a tray: nearly all that its lid would cover lies well
-  /// below.
+  /// below, and faces away.
   bool is_mouth(const Rim& rim, std::span<const Index> faces) const {
     if (!rim.is_flat(tolerance_.noise)) return false;
     const Vec3 normal = rim.area.normalized();
     double below = 0;
-    double above = 0;
-    for (const Index face : faces) {
-      const double height = (soup_.centre(face) - rim.centre).dot(normal);
-      if (std::abs(height) > *options_.sheet_depth + rim.warp)
-        (height < 0 ? below : above) -= soup_.area_vector(face).dot(normal);
+    for (const Index face : faces)
+      if ((rim.centre - soup_.centre(face)).dot(normal) > *options_.sheet_depth + rim.warp)
+        below -= soup_.area_vector(face).dot(normal);
+    return below > 0.95 * rim.area.norm();
+  }
+
+  /// Whether the shells of two rims, joined there, would have room between them.
+  bool enclose_something(Index a, Index b) const {
+    double volume = 0;
+    for (const Index r : {a, b}) {
+      for (const Index face : members_[shell_of(r)])
+        volume += soup_.area_vector(face).dot(soup_.centre(face) - rims_[a].centre) / 3;
+      if (shell_of(a) == shell_of(b)) break;
     }
-    return std::max(below, above) > 0.95 * rim.area.norm();
+    return volume > *options_.sheet_depth * rims_[a].area.norm();
+  }
+
+  /// A sheet whose border has a like rim close behind it is one side of a solid that lacks a band.
+  void bridge_sheets(std::vector<std::uint8_t>& is_outer) {
+    const Bvh tree(count(rims_), [&](Index r) { return Box(rims_[r].centre); });
+    const auto is_single = [&](Index r) {
+      return holes_[r].rims.size() == 1 &&
+             (options_.is_two_sided.empty() ||
+              options_.is_two_sided[faces_.face_of(rims_[r].sides[0])] == 0);
+    };
+    for (Index a = 0; a < count(rims_); ++a) {
+      if (is_outer[a] == 0 || !is_single(a)) continue;
+      const Rim& rim = rims_[a];
+      std::pair best(rim.radius, none);
+      tree.search([&](const Box& box) { return box.exteriorDistance(rim.centre) <= best.first; },
+                  [&](Index b) {
+                    const Vec3 offset = rims_[b].centre - rim.centre;
+                    if (is_single(b) && (rims_[b].area + rim.area).norm() < rim.area.norm() / 2 &&
+                        offset.dot(rim.area.normalized()) > -0.02 * rim.radius)
+                      best = std::min(best, {offset.norm(), b});
+                  });
+      const Index b = best.second;
+      if (b == none) continue;
+      Cover band = cover_between(rim, rims_[b]);
+      if (band.area() > rim.area.norm() || !enclose_something(a, b)) continue;
+      holes_[a] = {{a, b}, std::move(band), true};
+      holes_[b] = {};
+      is_outer[a] = is_outer[b] = 0;
+    }
   }
 
   /// A rim that runs the other way inside a hole is an island's, unless that hole is an island too.
@@ -157,6 +214,41 @@ class Filler {
     for (Index r = 0; r < count(rims_); ++r)
       if (options_.sheet_depth ? is_sheet[bodies.find(shell_of(r))] : is_outer[r] != 0)
         holes_[r].cover.reset();
+  }
+
+  /// A smooth patch bulges. One that would run into the rest of the soup, and so hide some of it,
+  /// stays as it was.
+  void smooth_all() {
+    std::vector<Hole> smoothed(holes_.size());
+    run_tasks(count(holes_), [&](Index h) {
+      tell(progress_, "filling holes", static_cast<double>(h) / count(holes_));
+      if (holes_[h].cover && !holes_[h].is_band && !rims_[h].is_flat(tolerance_.noise))
+        smooth(smoothed[h] = holes_[h]);
+    });
+    const std::vector<Index> bulging = indices_where(count(holes_), [&](Index h) {
+      return smoothed[h].cover && !smoothed[h].cover->blends.empty();
+    });
+    if (bulging.empty()) return;
+    std::vector<Vec3> points = soup_.positions;
+    std::vector<Triangle> triangles = corner_triangles(soup_);
+    for (Triangle& t : triangles)
+      for (Index& corner : t) corner = faces_.vertex(corner);
+    const Index given = count(triangles);
+    std::vector<Index> owners;
+    for (const Index h : bulging) {
+      const Cover& cover = *smoothed[h].cover;
+      for (const Triangle& t : cover.triangles) {
+        if (std::ranges::min(t) < cover.rim_size()) continue;
+        triangles.push_back({count(points) + t[0], count(points) + t[1], count(points) + t[2]});
+        owners.push_back(h);
+      }
+      points.insert(points.end(), cover.points.begin(), cover.points.end());
+    }
+    const auto added = tabulate<Index>(count(owners), [&](Index i) { return given + i; });
+    for (const auto& [low, high] : find_crossings_near(points, triangles, added, progress_))
+      if (low < given && high >= given) smoothed[owners[high - given]].cover.reset();
+    for (const Index h : bulging)
+      if (smoothed[h].cover) holes_[h] = std::move(smoothed[h]);
   }
 
   void smooth(Hole& hole) const {
@@ -215,8 +307,9 @@ class Filler {
   const Progress& progress_;
   Tolerance tolerance_;
   Lists corners_at_;
-  Partition shells_;
   std::vector<Rim> rims_;
+  Partition shells_;
+  Lists members_;            // of each shell, if a solid is wanted
   std::vector<Hole> holes_;  // one for each rim
 };
 

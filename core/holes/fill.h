@@ -11,9 +11,12 @@ struct FillOptions {
   /// Longer rims stay open.
   Index most_edges = none;
 
-  /// If set, shells are closed wholly or not at all. A sheet keeps its holes, unless a flat lid
-  /// would make it a solid that is deeper than this.
+  /// If set, shells are closed wholly or not at all. A sheet keeps its holes, unless a flat lid, or
+  /// a band to a rim behind it, would make it a solid that is deeper than this.
   std::optional<double> sheet_depth{};
+  /// If given, 1 for each face that had a back. Those were meant as sheets, and their larger
+  /// openings as open.
+  std::vector<std::uint8_t> is_two_sided{};
 };
 
 struct Filling {

@@ -1,13 +1,14 @@
 #include "hem/core/holes/rims.h"
 
 #include "hem/core/geometry/bvh.h"
+#include "hem/core/geometry/triangle.h"
 #include "hem/core/soup/positions.h"
 
 namespace hem {
 namespace {
 
 Rim make_rim(const Soup& soup, std::span<const Index> sides) {
-  Rim rim{{sides.rbegin(), sides.rend()}, {}, Vec3::Zero(), Vec3::Zero()};
+  Rim rim{{sides.begin(), sides.end()}, {}, Vec3::Zero(), Vec3::Zero()};
   for (const Index side : rim.sides)
     rim.points.push_back(soup.corner_position(soup.faces.next(side)));
   rim.area = area_vector(count(sides), [&](Index i) -> const Vec3& { return rim.points[i]; });
@@ -33,6 +34,36 @@ bool runs_around(const Rim& rim, const Vec3& point) {
   return winding > 1;
 }
 
+/// Pieces that were meshed apart touch here and there along their common curve, with slivers of gap
+/// between. Where two borders leave one spot side by side, this leads each on to the other, so
+/// that loops run around the gaps and not around the pieces.
+void follow_gaps(const Soup& soup, std::span<const Index> sides, std::span<const Index> spot,
+                 std::vector<Index>& before) {
+  constexpr double widest_angle = 0.5;
+  const Lists leaving = group_by(count(sides), count(sides), [&](Index i) { return spot[i]; });
+  parallel_for(leaving.size(), [&](Index at) {
+    const std::span<const Index> here = leaving[at];
+    if (here.size() < 2 || here.size() > 16) return;
+    std::vector<std::tuple<double, Index, Index>> turns;
+    for (const Index in : here)
+      for (const Index out : here) {
+        const Vec3 back = -soup.side_vector(sides[before[in]]);
+        const Vec3 on = soup.side_vector(sides[out]);
+        if (const double angle = angle_between(back, on);
+            angle < widest_angle && (in == out || back != on))  // a cut is no gap
+          turns.emplace_back(angle, before[in], out);
+      }
+    std::ranges::sort(turns);
+    std::vector<Index> open(here.begin(), here.end());
+    for (const auto& [angle, in, out] : turns) {
+      const auto holder = std::ranges::find(open, in, [&](Index i) { return before[i]; });
+      if (holder == open.end() || std::ranges::count(open, out) == 0) continue;
+      std::swap(before[*holder], before[out]);
+      std::erase(open, out);
+    }
+  });
+}
+
 }  // namespace
 
 View Rim::view() const {
@@ -46,15 +77,29 @@ std::vector<Rim> find_rims(const Soup& soup, const Lists& borders) {
   const std::vector<Index> spot = first_at_same_position(
       count(borders.items),
       [&](Index i) -> const Vec3& { return soup.corner_position(borders.items[i]); });
-  std::vector<Index> place(spot.size(), none);  // of each spot in the path
-  std::vector<Rim> rims;
+  std::vector<Index> before(spot.size());
   for (Index loop = 0; loop < borders.size(); ++loop) {
-    const std::span<const Index> sides = borders[loop];
-    bool is_chain = true;  // false only where orienting or cutting was switched off
-    for (Index i = 0; i < count(sides); ++i)
-      is_chain &= faces.vertex(faces.next(sides[i])) == faces.vertex(sides[(i + 1) % count(sides)]);
-    if (!is_chain) continue;
+    const Index begin = borders.starts[loop];
+    const Index end = borders.starts[loop + 1];
+    for (Index i = begin; i < end; ++i) before[i] = i == begin ? end - 1 : i - 1;
+  }
+  // Chains break only where orienting or cutting was switched off.
+  const auto is_broken = [&](Index i) {
+    return soup.corner_position(faces.next(borders.items[before[i]])) !=
+           soup.corner_position(borders.items[i]);
+  };
+  if (!any_index(count(before), is_broken)) follow_gaps(soup, borders.items, spot, before);
 
+  std::vector<Index> place(spot.size(), none);  // of each spot in the path
+  std::vector<bool> is_seen(spot.size());
+  std::vector<Rim> rims;
+  for (Index first = 0; first < count(before); ++first) {
+    std::vector<Index> loop;
+    for (Index i = before[first]; !is_seen[i]; i = before[i]) {
+      is_seen[i] = true;
+      loop.push_back(i);
+    }
+    if (std::ranges::any_of(loop, is_broken)) continue;
     std::vector<Index> path;
     std::vector<Index> spots;
     const auto close_from = [&](Index start) {
@@ -63,11 +108,11 @@ std::vector<Rim> find_rims(const Soup& soup, const Lists& borders) {
       path.resize(start);
       spots.resize(start);
     };
-    for (Index i = borders.starts[loop]; i < borders.starts[loop + 1]; ++i) {
-      if (place[spot[i]] != none) close_from(place[spot[i]]);
-      place[spot[i]] = count(path);
+    for (Index reached = spot[first]; const Index i : loop) {
+      if (place[reached] != none) close_from(place[reached]);
+      place[reached] = count(path);
       path.push_back(borders.items[i]);
-      spots.push_back(spot[i]);
+      spots.push_back(std::exchange(reached, spot[i]));
     }
     close_from(0);
   }

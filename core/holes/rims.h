@@ -21,6 +21,7 @@ struct Rim {
 };
 
 /// The rims of some border loops. A loop that touches itself has several, and a slit has none.
+/// Loops that run side by side and touch have one for each gap between them.
 std::vector<Rim> find_rims(const Soup& soup, const Lists& borders);
 
 /// For each rim, the smallest one that runs around it in about the same plane, or `none`.

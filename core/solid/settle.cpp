@@ -1,7 +1,5 @@
 #include "hem/core/solid/settle.h"
 
-#include <fmt/core.h>
-
 #include "hem/core/solid/contacts.h"
 #include "hem/core/solid/tidy.h"
 #include "hem/core/solid/untangle.h"
@@ -53,16 +51,15 @@ Rebuilding settle(Skin& skin, const std::vector<std::uint8_t>& is_lining,
     return crossings;
   };
   remove_slivers(skin);
-  for (int round = 0, heat = 0; round < 24 && heat < 8; ++round) {
+  const std::size_t most_faces = 4 * skin.sources.size() + 10'000;
+  for (int round = 0, heat = 0; round < 24 && heat < 8 && skin.sources.size() < most_faces;
+       ++round) {
     drop_debris(skin, components(skin.soup), is_lining);
     std::vector<Index> tangled = skin.flat_triangles();
     for (const Crossing& pair : search()) tangled.insert(tangled.end(), pair.begin(), pair.end());
-    const auto n = tangled.size();
+
     if (!tangled.empty())
       tangled = untangle(skin, std::move(tangled), std::ldexp(skin.grain, 4 + heat), progress);
-    if (getenv("DBG"))
-      fmt::print(stderr, "round {} faces {} tangled {} -> {} heat {}\n", round, skin.sources.size(),
-                 n, tangled.size(), heat);
     if (tangled.empty()) {
       // Sheets may still pass through each other along edges, or a shell may lie in another.
       unite(skin, components(skin.soup), {}, Inside::positive, progress);
@@ -75,7 +72,7 @@ Rebuilding settle(Skin& skin, const std::vector<std::uint8_t>& is_lining,
     unite(skin, components(skin.soup), search(), Inside::positive, progress);
     remove_slivers(skin);
   }
-  return {1, 0};
+  return rebuild_faulty_bodies(skin, progress);
 }
 
 }  // namespace hem

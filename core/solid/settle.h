@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hem/core/solid/rebuild.h"
 #include "hem/core/solid/unite.h"
 
 namespace hem {
@@ -8,10 +9,6 @@ namespace hem {
 /// stands. `is_lining` marks the given faces that only line the back of a sheet.
 ///
 /// Returns the shells that had to be rebuilt for that, and how far from the old surface they are.
-struct Rebuilding {
-  Index shells = 0;
-  double distance = 0;
-};
 Rebuilding settle(Skin& skin, const std::vector<std::uint8_t>& is_lining, const Progress& progress);
 
 }  // namespace hem

@@ -27,12 +27,11 @@ Stacking find_stacking(std::span<const Triangle> triangles) {
 
 }  // namespace
 
-Patch drop_backs(const Soup& soup) {
+std::vector<TwoSided> find_two_sided(const Soup& soup) {
   const Faces faces =
       Faces::from_triangles(gather(first_at_same_position(soup.positions), soup.faces.vertices()));
   const auto [first, is_two_sided] = find_stacking(faces.triangles());
-  Patch patch(soup);
-  if (std::ranges::count(is_two_sided, 1) == 0) return patch;
+  if (std::ranges::count(is_two_sided, 1) == 0) return {};
 
   // A wall is held all round by other faces. A surface has a free edge, or stands by itself.
   const Adjacency adjacency(faces, faces.vertices(), soup.vertex_count());
@@ -56,10 +55,11 @@ Patch drop_backs(const Soup& soup) {
   std::vector<bool> is_wall(faces.size());
   for (const Index stack : held) is_wall[regions.find(stack)] = true;
   for (const Index stack : free) is_wall[regions.find(stack)] = false;
+  std::vector<TwoSided> found;
   for (Index t = 0; t < faces.size(); ++t)
     if (first[t] != t && is_two_sided[first[t]] != 0 && !is_wall[regions.find(first[t])])
-      patch.remove_face(t);
-  return patch;
+      found.push_back({first[t], t});
+  return found;
 }
 
 std::vector<Index> find_visible_sheets(const Soup& soup, const Partition& shells,

@@ -7,8 +7,12 @@
 
 namespace hem {
 
-/// Takes the back faces off two-sided surfaces. Twins that are a wall between two solids stay.
-Patch drop_backs(const Soup& soup);
+struct TwoSided {
+  Index front, back;
+};
+
+/// The triangles of two-sided surfaces. Twins that are a wall between two solids do not count.
+std::vector<TwoSided> find_two_sided(const Soup& soup);
 
 /// The triangles of the open shells that are not wholly in or on the closed ones.
 /// `is_open` says for each triangle whether its shell is, and `gap` is how near counts as on.

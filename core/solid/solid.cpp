@@ -61,16 +61,28 @@ class SolidRepair {
         options_.thickness.value_or(box.isEmpty() ? 0 : 5e-4 * box.diagonal().norm()), 16 * grain_);
 
     apply(triangulation(soup_));
-    if (surface.after.shells > 1 || !surface.borders.empty()) apply(drop_backs(soup_));
+    if (surface.after.shells > 1 || !surface.borders.empty()) drop_backs();
     return has_changed_ ? repair_again().borders : std::move(surface.borders);
+  }
+
+  void drop_backs() {
+    Patch patch(soup_);
+    for (const auto& [front, back] : find_two_sided(soup_)) {
+      was_two_sided_.resize(report_.before.faces);
+      was_two_sided_[report_.origins.faces[front]] = 1;
+      patch.remove_face(back);
+    }
+    apply(patch);
   }
 
   /// Fills the holes, and turns what is still open into slabs.
   void close(const Lists& borders) {
     if (borders.empty()) return;
     ledger().add_holes(borders);
-    const Filling filling =
-        fill_holes(soup_, borders, {.sheet_depth = 2 * thickness_}, options_.progress);
+    FillOptions wanted{.sheet_depth = 2 * thickness_};
+    if (!was_two_sided_.empty())
+      wanted.is_two_sided = gather(was_two_sided_, report_.origins.faces);
+    const Filling filling = fill_holes(soup_, borders, wanted, options_.progress);
     std::vector<Index> open_vertices;
     for (const Index side : filling.open.items) open_vertices.push_back(soup_.faces.vertex(side));
     apply(filling.patch);
@@ -181,7 +193,8 @@ class SolidRepair {
   bool has_changed_ = false;  // since the surface was first repaired
   double grain_ = 0;
   double thickness_ = 0;
-  std::vector<Index> linings_;  // the vertices on the backs of slabs
+  std::vector<Index> linings_;               // the vertices on the backs of slabs
+  std::vector<std::uint8_t> was_two_sided_;  // by the input's face; empty if none was
   std::optional<Skin> skin_;
 };
 

@@ -7,7 +7,7 @@
 
 namespace hem {
 
-/// Removes the fresh edges and triangles that are too small or thin to survive rounding.
+/// Removes the fresh edges that are too short to survive rounding, and the twins that this leaves.
 void remove_slivers(Skin& skin);
 
 /// Notes a failure at the vertices of these triangles, and returns the highest heat.
