@@ -6,8 +6,10 @@
 #include "hem/apps/bench/openmesh_peer.h"
 #include "hem/apps/bench/race.h"
 #include "hem/apps/cli/options.h"
+#include "hem/core/detect/overlaps.h"
 #include "hem/core/io/write.h"
 #include "hem/core/mesh/mesh.h"
+#include "hem/core/solid/solid.h"
 #include "hem/render/buffers/flatten.h"
 
 namespace hem::bench {
@@ -67,6 +69,38 @@ void race_export(const Track& track, const Soup& soup) {
              miss_ratio(best), 100 * (ours / miss_ratio(best) - 1));
 }
 
+void race_solid(const Track& track, const Soup& soup) {
+  const std::string cgal = Track::sibling("hem-bench-cgal");
+  if (!std::filesystem::exists(cgal))
+    return cli::warn("CGAL was not found, so solids are left out");
+  const std::string sound = track.file("sound.stl");
+  track.race("find self-intersections", Track::call([&] {
+               if (!find_self_intersections(soup, {}, nullptr).empty()) throw Error("false alarm");
+             }),
+             "CGAL, parallel", track.self_timed({cgal, "intersections", sound}));
+  track.race("repair --solid, sound STL",
+             track.process({Track::sibling("hem"), "repair", sound, "-o", track.file("out.stl")}),
+             "CGAL read, repair, orient, build, test", track.self_timed({cgal, "repair", sound}));
+
+  const std::string work = "unite two shells";
+  if (!track.wants(work)) return;
+  Model pair;
+  for (const auto& [name, centre] : {std::pair("a.ply", Vec3(0, 0, 0)), {"b.ply", {7, 1.3, 2.1}}}) {
+    Soup half = scanned_torus(soup.faces.size() / 2, centre);
+    round_positions(half, Vec3::Zero());
+    write_model(make_model(half), track.file(name));
+    pair.add(std::move(half));
+  }
+  merge_parts(pair);
+  track.race(work, Track::call([&] {
+               Soup both = pair.parts[0].soup;
+               if (repair_solid(both, {.precision = {true}}).after.shells != 1)
+                 throw Error("no union");
+             }),
+             "CGAL corefine_and_compute_union",
+             track.self_timed({cgal, "union", track.file("a.ply"), track.file("b.ply")}));
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Times hem beside its peers, and prints the ratios.", "hem-bench");
   Index triangles = 1'200'000;
@@ -102,6 +136,7 @@ int run(int argc, char** argv) {
   race_reading(track, soup.faces.size());
   race_surface(track);
   race_export(track, soup);
+  race_solid(track, narrow);
   return cli::exit_ok;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "hem/apps/cli/json_report.h"
+#include "hem/apps/cli/meter.h"
 #include "hem/apps/cli/text_report.h"
 #include "hem/core/base/error.h"
 #include "hem/render/export/save.h"
@@ -66,8 +67,11 @@ int run_repair(const RepairJob& job) {
   const Format format = format_of(files.output);
   RepairOptions options = job.options;
   options.goal = job.goal.value_or(default_goal(format));
+  Meter meter(job.time_limit);
+  options.progress = std::ref(meter);
   Model model = load(files);
   const RepairReport report = repair(model, format, options);
+  meter.clear();
   const std::size_t parts = model.parts.size();
   save(std::move(model), files);
   job.json ? print_json(files.input, files.output, options.goal, report)

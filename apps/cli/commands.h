@@ -35,6 +35,7 @@ struct RepairJob {
   Conversion conversion;
   std::optional<Goal> goal;
   RepairOptions options;
+  std::optional<double> time_limit;  ///< in seconds
   bool json = false;
 };
 

@@ -85,6 +85,24 @@ CLI::App* add_repair(CLI::App& app, RepairJob& job) {
   command->add_flag("--json", job.json, "Print the report as one line of JSON");
   command->add_flag("--merge-parts", job.options.merge_parts, "Repair all objects as one");
   add_tolerance(*command, job.options.surface.tolerance);
+  command->add_flag_function(
+      "--fill-holes",
+      [&](std::int64_t edges) {  // a bare flag counts as 1
+        if (edges != 1 && edges < 3)
+          throw CLI::ValidationError("--fill-holes", "a hole has at least 3 edges");
+        job.options.surface.fill_holes =
+            edges == 1 ? none : static_cast<Index>(std::min<std::int64_t>(edges, none));
+      },
+      "Surface: fill holes too; with =MAX_EDGES, only those with at most so many edges");
+  command
+      ->add_option("--thickness", job.options.thickness,
+                   "Solid: what sheets are thickened to, in the input's units (default: 0.05% of "
+                   "its diagonal)")
+      ->check(CLI::Range(1e-300, 1e300, "LENGTH"));
+  command
+      ->add_option("--time-limit", job.time_limit,
+                   "Solid: stop after this long, and write the best result so far")
+      ->check(CLI::Range(0.0, 1e9, "SECONDS"));
   const auto add_step = [&](const char* flag, bool& step, const char* help) {
     command->add_flag_callback(flag, [&step] { step = false; }, help)->group("Steps to leave out");
   };

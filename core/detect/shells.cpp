@@ -19,7 +19,8 @@ using Extent = Stitching::Shell;
 /// estimates the generalised winding number (Jacobson et al. 2013), so holes do little harm.
 class Surroundings {
  public:
-  Surroundings(const Soup& soup, const Stitching& stitching)
+  Surroundings(const Soup& soup, const Stitching& stitching,
+               const std::vector<std::uint8_t>& is_open)
       : soup_(soup),
         stitching_(stitching),
         triangles_(collect<Triangle>(soup.faces.size(),
@@ -29,8 +30,9 @@ class Surroundings {
                                      })),
         of_shell_(group_by(count(triangles_), stitching.shells.size(),
                            [&](Index t) { return shell_of(t); })),
-        tree_(count(triangles_),
-              [&](Index t) { return Box(point(t, 0)).extend(point(t, 1)).extend(point(t, 2)); }),
+        // Closed shells give the same count along any ray, so a second is only for their cracks.
+        groups_{group(2, [&](Index t) { return is_open[shell_of(t)] == 0; }),
+                group(16, [&](Index t) { return is_open[shell_of(t)] != 0; })},
         ray_length_(2 * bounds(soup).diagonal().norm()) {}
 
   /// Whether a shell lies wholly within the others, when the crossings of each count
@@ -43,8 +45,9 @@ class Surroundings {
       const double step =
           std::copysign(1e-3 * extent.volume / extent.area, -extent.volume * sign(t));
       const Vec3 from = centre(t) + step * normal(t).normalized();
+      const auto of_others = [&](Index s) { return s == shell ? 0 : weight(s); };
       const double winding =
-          mean_crossings(from, [&](Index s) { return s == shell ? 0 : weight(s); });
+          mean_crossings(groups_[0], from, of_others) + mean_crossings(groups_[1], from, of_others);
       if (winding < 0.5) return false;
       total += std::min(winding, 1.0);
     }
@@ -52,6 +55,19 @@ class Surroundings {
   }
 
  private:
+  struct Group {
+    int rays;
+    std::vector<Index> triangles;
+    Bvh tree;
+  };
+
+  Group group(int rays, const auto& holds) const {
+    const std::vector<Index> own = indices_where(count(triangles_), holds);
+    return {rays, own, Bvh(count(own), [&](Index i) {
+              return Box(point(own[i], 0)).extend(point(own[i], 1)).extend(point(own[i], 2));
+            })};
+  }
+
   const Vec3& point(Index t, int k) const { return soup_.corner_position(triangles_[t][k]); }
   Vec3 centre(Index t) const { return (point(t, 0) + point(t, 1) + point(t, 2)) / 3; }
   Vec3 normal(Index t) const {
@@ -73,16 +89,17 @@ class Surroundings {
     return probes;
   }
 
-  double mean_crossings(const Vec3& from, const auto& weight) const {
-    constexpr int rays = 16;
+  double mean_crossings(const Group& group, const Vec3& from, const auto& weight) const {
+    const int rays = group.triangles.empty() ? 1 : group.rays;
     int total = 0;
     for (int i = 0; i < rays; ++i) {  // a Fibonacci lattice, turned off the axes
       const double z = 1 - (2 * i + 0.93) / rays;
       const double turn = 0.37 + 2 * std::numbers::pi * std::numbers::phi * i;
       const double radius = std::sqrt(1 - z * z);
       const Vec3 ray = ray_length_ * Vec3(radius * std::cos(turn), radius * std::sin(turn), z);
-      tree_.search_segment(from, ray, 0, [&](Index t) {
-        total += crossing(t, from, ray) * sign(t) * weight(shell_of(t));
+      group.tree.search_segment(from, ray, 0, [&](Index item) {
+        const Index t = group.triangles[item];
+        if (const int way = crossing(t, from, ray)) total += way * sign(t) * weight(shell_of(t));
       });
     }
     return static_cast<double>(total) / rays;
@@ -102,7 +119,7 @@ class Surroundings {
   const Stitching& stitching_;
   std::vector<Triangle> triangles_;
   Lists of_shell_;
-  Bvh tree_;
+  std::array<Group, 2> groups_;
   double ray_length_;
 };
 
@@ -140,7 +157,7 @@ Facing find_facing(const Survey& survey, const Stitching& stitching) {
   std::optional<Surroundings> surroundings;
   const auto is_enclosed = [&](Index shell, const auto& weight) {
     if (shells.size() == 1) return false;
-    if (!surroundings) surroundings.emplace(soup, stitching);
+    if (!surroundings) surroundings.emplace(soup, stitching, is_open);
     return surroundings->encloses(shell, extents[shell], weight);
   };
   const auto as_settled = [&](Index s) { return turned[s] != 0 ? -1 : 1; };

@@ -72,7 +72,9 @@ Rebuilding settle(Skin& skin, const std::vector<std::uint8_t>& is_lining,
     unite(skin, components(skin.soup), search(), Inside::positive, progress);
     remove_slivers(skin);
   }
-  return rebuild_faulty_bodies(skin, progress);
+  const Rebuilding rebuilding = rebuild_faulty_bodies(skin, progress);
+  unite(skin, components(skin.soup), {}, Inside::positive, progress);
+  return rebuilding;
 }
 
 }  // namespace hem

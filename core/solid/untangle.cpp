@@ -103,8 +103,8 @@ class Untangler {
       const Box box = box_of(points_, t);
       const Screen screen(points_, t);
       const auto crosses = [&](const Triangle& u) {
-        return u != gone && &u != &t && box.intersects(box_of(points_, u)) && !screen.clears(u) &&
-               !Screen(points_, u).clears(t) && triangles_cross(points_, t, u);
+        return u[0] != none && &u != &t && box.intersects(box_of(points_, u)) &&
+               !screen.clears(u) && !Screen(points_, u).clears(t) && triangles_cross(points_, t, u);
       };
       for (const Index other : slots.first(i)) total += crosses(triangles_[other]) ? 1 : 0;
       tree_.search(

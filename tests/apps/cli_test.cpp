@@ -44,6 +44,20 @@ TEST_CASE("a surface whose cuts STL would undo fails, and names --solid") {
   CHECK(scratch.run("hem repair a.stl -o b.obj --surface").status == 0);
 }
 
+TEST_CASE("repair makes a solid in every format, unless it runs out of time") {
+  const Scratch scratch;
+  write_model(make_model(without(together({sphere(9), sphere(8, {0.7, 0.2, 0.1})}), {3})),
+              scratch / "a.off");
+  for (const std::string name : {"b.stl", "b.obj", "b.ply", "b.off"})
+    CHECK(scratch.run("hem repair a.off --solid -o " + name + " && hem check --solid " + name)
+              .status == 0);
+  const Outcome late = scratch.run("hem repair a.off -o c.stl --time-limit 0");
+  CHECK(late.status == 1);
+  CHECK(has(late.out, "time limit"));
+  CHECK(has(scratch.run("hem repair a.off -o c.obj --fill-holes=3").out, "hole"));
+  CHECK(scratch.run("hem repair a.off -o c.obj --fill-holes=2").status == 2);
+}
+
 TEST_CASE("bad input or usage exits 2, and writes nothing") {
   const Scratch scratch;
   scratch.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
