@@ -73,7 +73,7 @@ std::optional<Path> Resources::find(std::string_view reference, const Path& from
                                match_case(folder_.parent_path(), "materials")}) {
       if (folder.empty()) continue;
       std::error_code failure;
-      const Path file = fs::canonical(match_case(folder, path), failure);
+      Path file = fs::canonical(match_case(folder, path), failure);
       if (!failure && fs::is_regular_file(file) && may_read(file)) return file;
     }
     if (!path.has_parent_path() || path == path.root_path()) break;

@@ -65,8 +65,7 @@ std::vector<TwoSided> find_two_sided(const Soup& soup) {
 std::vector<Index> find_visible_sheets(const Soup& soup, const Partition& shells,
                                        const std::vector<std::uint8_t>& is_open, double gap) {
   const std::span<const Triangle> all = soup.faces.triangles();
-  const std::vector<Index> open =
-      indices_where(count(all), [&](Index t) { return is_open[t] != 0; });
+  std::vector<Index> open = indices_where(count(all), [&](Index t) { return is_open[t] != 0; });
   const std::vector<Index> closed =
       indices_where(count(all), [&](Index t) { return is_open[t] == 0; });
   if (closed.empty()) return open;

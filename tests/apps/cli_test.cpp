@@ -2,6 +2,7 @@
 
 #include "hem/core/io/write.h"
 #include "hem/tests/support/support.h"
+#include <fmt/format.h>
 
 namespace hem::test {
 
@@ -49,7 +50,7 @@ TEST_CASE("repair makes a solid in every format, unless it runs out of time") {
   write_model(make_model(without(together({sphere(9), sphere(8, {0.7, 0.2, 0.1})}), {3})),
               scratch / "a.off");
   for (const std::string name : {"b.stl", "b.obj", "b.ply", "b.off"})
-    CHECK(scratch.run("hem repair a.off --solid -o " + name + " && hem check --solid " + name)
+    CHECK(scratch.run(fmt::format("hem repair a.off --solid -o {0} && hem check --solid {0}", name))
               .status == 0);
   const Outcome late = scratch.run("hem repair a.off -o c.stl --time-limit 0");
   CHECK(late.status == 1);
