@@ -2,19 +2,30 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_library(hem_console STATIC)
-hem_sources(hem_console cli/console.cpp cli/meter.cpp)
+hem_sources(hem_console cli/console.cpp cli/conversion.cpp cli/meter.cpp)
 target_link_libraries(hem_console PUBLIC hem::render CLI11::CLI11)
 
 add_executable(hem)
-hem_sources(hem cli/main.cpp cli/commands.cpp cli/*_report.cpp)
+hem_sources(hem cli/main.cpp cli/commands.cpp cli/edit.cpp cli/*_report.cpp)
 target_compile_definitions(hem PRIVATE HEM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hem PRIVATE hem_console nlohmann_json::nlohmann_json)
 
+# The editor's state and logic, which need no window.
+find_package(Threads REQUIRED)
+add_library(hem_editor STATIC)
+hem_sources(hem_editor view/editor/*.cpp)
+target_link_libraries(hem_editor PUBLIC hem_console Threads::Threads)
+
 if(HEM_VIEWER)
   find_package(glfw3 REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+  find_file(HEM_FONT OpenSans-Regular.ttf PATHS /usr/share/fonts/truetype/open-sans
+            DOC "The editor's font" REQUIRED)
   add_executable(hem-view)
-  hem_sources(hem-view view/*.cpp)
-  target_link_libraries(hem-view PRIVATE hem_console hem::gl glfw)
+  hem_sources(hem-view view/main.cpp view/ui/*.cpp)
+  target_compile_definitions(hem-view PRIVATE HEM_FONT="${HEM_FONT}")
+  target_link_libraries(hem-view PRIVATE hem_editor hem::gl PkgConfig::IMGUI glfw)
 endif()
 
 if(HEM_BENCH)

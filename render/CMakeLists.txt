@@ -5,7 +5,7 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 add_library(hem_render STATIC)
 add_library(hem::render ALIAS hem_render)
-hem_sources(hem_render buffers/*.cpp export/*.cpp)
+hem_sources(hem_render buffers/*.cpp export/*.cpp scene/*.cpp)
 target_link_libraries(hem_render PUBLIC hem::core
   PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::STB)
 

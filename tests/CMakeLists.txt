@@ -8,7 +8,7 @@ target_compile_definitions(hem-tests PRIVATE
   HEM_PROGRAM="$<TARGET_FILE:hem>" HEM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library, and compile twice as fast like this.
 target_compile_options(hem-tests PRIVATE -O1)
-target_link_libraries(hem-tests PRIVATE hem::render doctest::doctest nlohmann_json::nlohmann_json)
+target_link_libraries(hem-tests PRIVATE hem_editor doctest::doctest nlohmann_json::nlohmann_json)
 add_dependencies(hem-tests hem)
 if(HEM_VIEWER)
   hem_sources(hem-tests viewer/*.cpp)

@@ -11,30 +11,15 @@
 namespace hem::cli {
 namespace {
 
-/// Reads the input, and readies it for the output's frame and encoding.
 Model load(const Conversion& job) {
-  const Format format = format_of(job.output);
+  format_of(job.output);  // fails before any work is done
   Model model = cli::load(job.input, job.read);
-  // Text PLY stays text. STL is binary unless asked, as its readers take numbers for float32
-  // anyway.
-  model.is_text = job.as_text.value_or(model.is_text && format == Format::ply &&
-                                       format_of(job.input) == format);
-
-  const Frame target = frame_of(format);
-  if ((job.frame.metres_per_unit && !target.metres_per_unit) || (job.frame.up && !target.up))
-    warn(fmt::format("{} has no unit or up axis, so --units and --up change nothing; see --scale",
-                     name(format)));
-  if (job.frame.metres_per_unit) model.frame.metres_per_unit = job.frame.metres_per_unit;
-  if (job.frame.up) model.frame.up = job.frame.up;
-  if (const std::string change = convert_frame(model, target, job.scale); !change.empty())
-    warn(fmt::format("{}: {}", job.output.string(), change));
+  adapt(model, job);
   return model;
 }
 
 void save(Model model, const Conversion& job) {
-  const std::vector<std::string> dropped = save_model(std::move(model), job.output, job.glb);
-  if (!dropped.empty())
-    warn(fmt::format("{} does not keep: {}", job.output.string(), fmt::join(dropped, ", ")));
+  if (const std::string loss = write(std::move(model), job); !loss.empty()) warn(loss);
 }
 
 int check_file(const Path& file, const CheckJob& job) {

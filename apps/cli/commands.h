@@ -6,22 +6,12 @@
 #include <vector>
 
 #include "hem/apps/cli/console.h"
+#include "hem/apps/cli/conversion.h"
 #include "hem/core/check/check.h"
 #include "hem/core/repair/repair.h"
 #include "hem/render/export/glb.h"
 
 namespace hem::cli {
-
-/// What all commands that read one model and write another have in common.
-struct Conversion {
-  Path input;
-  Path output;
-  ReadOptions read;
-  Frame frame;  ///< overrides the input's
-  double scale = 1;
-  std::optional<bool> as_text;
-  GlbOptions glb;
-};
 
 struct CheckJob {
   std::vector<Path> files;
@@ -39,7 +29,14 @@ struct RepairJob {
   bool json = false;
 };
 
+struct EditJob {
+  Conversion conversion;
+  std::vector<std::string> commands;
+  Path script;  ///< with neither, commands come from standard input
+};
+
 int run_check(const CheckJob& job);
+int run_edit(const EditJob& job);
 int run_repair(const RepairJob& job);
 int run_convert(const Conversion& job);
 int run_export(const Conversion& job);

@@ -118,6 +118,22 @@ CLI::App* add_repair(CLI::App& app, RepairJob& job) {
   return command;
 }
 
+CLI::App* add_edit(CLI::App& app, EditJob& job) {
+  CLI::App* command =
+      app.add_subcommand("edit", "Change a model by commands, from a script or at a prompt");
+  add_conversion(*command, job.conversion);
+  auto* listed =
+      command->add_option("-e", job.commands, "A command; may be repeated. 'help' lists them")
+          ->allow_extra_args(false)
+          ->type_name("COMMAND");
+  command
+      ->add_option("--script", job.script,
+                   "A file of commands, a line each (default: standard input)")
+      ->excludes(listed);
+  command->footer("Example: hem edit box.obj -o tower.obj -e 'select face 1' -e 'extrude 0.5'");
+  return command;
+}
+
 int run(int argc, char** argv) {
   if (argc > 1 && (argv[1] == std::string_view("view") || argv[1] == std::string_view("render")))
     return hand_over_to_viewer(argv);
@@ -130,6 +146,7 @@ int run(int argc, char** argv) {
       "input.");
   CheckJob check;
   RepairJob repair;
+  EditJob edit;
   Conversion conversion;
   const CLI::App* checking = add_check(app, check);
   const CLI::App* repairing = add_repair(app, repair);
@@ -139,10 +156,12 @@ int run(int argc, char** argv) {
   CLI::App* exporting = app.add_subcommand("export", "Write a model's GPU buffers as a GLB")
                             ->footer("Example: hem export chair.obj -o chair.glb --normals 30");
   add_conversion(*exporting, conversion);
-  app.add_subcommand("view", "Show a model and its defects in a window");
+  const CLI::App* editing = add_edit(app, edit);
+  app.add_subcommand("view", "Look at a model, mend it and edit it in a window");
   app.add_subcommand("render", "Draw a model and its defects to a PNG");
   if (const std::optional<int> status = parse(app, argc, argv)) return *status;
   if (checking->parsed()) return run_check(check);
+  if (editing->parsed()) return run_edit(edit);
   if (repairing->parsed()) return run_repair(repair);
   return exporting->parsed() ? run_export(conversion) : run_convert(conversion);
 }

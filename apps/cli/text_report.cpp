@@ -30,30 +30,10 @@ std::string point(const Vec3& p) {
                      p.z() + 0.0);
 }
 
-std::string place(DefectKind kind, const Defect& defect) {
-  const auto& v = defect.vertices;
-  switch (kind) {
-    case non_finite_vertex:
-    case non_manifold_vertex:
-    case unused_vertex: return fmt::format("vertex {}", v[0]);
-    case crack: return fmt::format("edges {}-{} and {}-{}", v[0], v[1], v[2], v[3]);
-    case t_junction: return fmt::format("vertex {} in edge {}-{}", v[0], v[1], v[2]);
-    case non_orientable:
-    case non_manifold_edge: return fmt::format("edge {}-{}", v[0], v[1]);
-    case inside_out_shell: return fmt::format("the shell of face {}", defect.faces[0]);
-    case hole: return fmt::format("{} edges from vertex {}", v.size(), v[0]);
-    case self_intersection:
-      return defect.faces.size() == 1
-                 ? fmt::format("the buried shell of face {}", defect.faces[0])
-                 : fmt::format("faces {} and {}", defect.faces[0], defect.faces[1]);
-    default: return fmt::format("face {}", defect.faces[0]);
-  }
-}
-
 std::string where(DefectKind kind, const DefectList& defects, bool has_parts) {
   const Defect first = defects[0];
   return fmt::format("{}{}{} at {}", defects.size() > 1 ? "first: " : "",
-                     has_parts ? fmt::format("part {}, ", first.part) : "", place(kind, first),
+                     has_parts ? fmt::format("part {}, ", first.part) : "", describe(kind, first),
                      point(first.position));
 }
 

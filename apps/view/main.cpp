@@ -1,19 +1,24 @@
 #include "hem/apps/cli/console.h"
 #include "hem/apps/cli/options.h"
-#include "hem/apps/view/window.h"
+#include "hem/apps/view/ui/window.h"
 #include "hem/core/base/error.h"
 #include "hem/core/base/strings.h"
+#include "hem/core/check/check.h"
+#include "hem/core/io/format.h"
+#include "hem/render/buffers/overlays.h"
 #include "hem/render/gl/offscreen.h"
+#include "hem/render/gl/renderer.h"
 
 namespace hem::view {
 namespace {
 
 void add_settings(CLI::App& command, Settings& settings) {
-  static const std::map<std::string, gl::BackFaces> back_faces{
-      {"warn", gl::BackFaces::warn}, {"cull", gl::BackFaces::cull}, {"show", gl::BackFaces::show}};
-  gl::Style& style = settings.style;
+  static const std::map<std::string, BackFaces> back_faces{
+      {"warn", BackFaces::warn}, {"cull", BackFaces::cull}, {"show", BackFaces::show}};
+  Style& style = settings.style;
   cli::add_goal(command, settings.goal, "input");
-  command.add_flag("--wireframe", style.wireframe, "Draw the edges");
+  command.add_flag("--wireframe", style.wireframe,
+                   "Draw the edges (the editor does, unless =false)");
   command
       .add_option_function<std::string>(
           "--back-faces", [&](const std::string& how) { style.back_faces = back_faces.at(how); },
@@ -43,10 +48,21 @@ void add_settings(CLI::App& command, Settings& settings) {
 void render(const Path& input, const Path& output, const Settings& settings) {
   if (!same_word(output.extension().string(), ".png"))
     throw Error(output.string() + ": render writes .png");
-  const Scene scene = open_scene(input, settings);
-  const Image image = gl::draw_offscreen(settings.size[0], settings.size[1], [&] {
-    gl::Renderer(scene.model, scene.defects, settings.flatten)
-        .draw(scene.camera, settings.style, settings.size[0], settings.size[1]);
+  const Model model = cli::load(input, settings.read);
+  const Defects defects =
+      settings.style.defects
+          ? check(model, {.goal = settings.goal.value_or(default_goal(format_of(input)))}).defects
+          : Defects{};
+  for (const DefectKind kind : defect_kinds)
+    if (!is_note(kind) && !defects[kind].empty())
+      fmt::print("{:>7}  {:<19}  {}\n", defects[kind].size(), name(kind),
+                 kind == DefectKind::non_finite_vertex ? "not drawn" : highlight_of(kind).name);
+  const auto [width, height] = settings.size;
+  const Camera camera =
+      first_view(settings, bounds(model), model.frame, static_cast<double>(width) / height);
+  const Image image = gl::draw_offscreen(width, height, [&] {
+    gl::Renderer(model, defects, settings.flatten)
+        .draw(camera, settings.style, {0, 0, settings.size[0], settings.size[1]});
   });
   Outputs outputs;
   outputs.create(output).write(encode_png(image));
@@ -59,8 +75,12 @@ int run(int argc, char** argv) {
   Path input;
   Path output;
   Settings settings;
-  CLI::App* viewing =
-      app.add_subcommand("view", "Show a model and its defects in a window")->footer(controls);
+  if (argc > 1 && argv[1] == std::string_view("view")) {
+    settings.size = {1280, 800};
+    settings.style.wireframe = true;
+  }
+  CLI::App* viewing = app.add_subcommand("view", "Look at a model, mend it and edit it in a window")
+                          ->footer("F1 lists the mouse buttons and keys.");
   viewing->add_option("FILE", input, "An OBJ, STL, PLY or OFF file");
   add_settings(*viewing, settings);
   CLI::App* rendering =

@@ -1,6 +1,7 @@
 #include "hem/core/detect/defect.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace hem {
 
@@ -54,6 +55,28 @@ std::string Defects::summary() const {
     if (const Index size = (*this)[kind].size(); size > 0)
       text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", name(kind), size);
   return text;
+}
+
+std::string describe(DefectKind kind, const Defect& defect) {
+  using enum DefectKind;
+  const auto& v = defect.vertices;
+  switch (kind) {
+    case non_finite_vertex:
+    case non_manifold_vertex:
+    case unused_vertex: return fmt::format("vertex {}", v[0]);
+    case crack: return fmt::format("edges {}-{} and {}-{}", v[0], v[1], v[2], v[3]);
+    case t_junction: return fmt::format("vertex {} in edge {}-{}", v[0], v[1], v[2]);
+    case non_orientable:
+    case non_manifold_edge: return fmt::format("edge {}-{}", v[0], v[1]);
+    case inside_out_shell: return fmt::format("the shell of face {}", defect.faces[0]);
+    case hole: return fmt::format("{} edges from vertex {}", v.size(), v[0]);
+    case self_intersection:
+      return defect.faces.size() == 1
+                 ? fmt::format("the buried shell of face {}", defect.faces[0])
+                 : fmt::format("faces {} and {}", defect.faces[0], defect.faces[1]);
+    case missing_resource: return "a companion file";
+    default: return fmt::format("face {}", defect.faces[0]);
+  }
 }
 
 }  // namespace hem

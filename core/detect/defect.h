@@ -58,6 +58,9 @@ struct Defect {
   std::span<const Index> faces;
 };
 
+/// The elements of a defect, such as "vertex 8 in edge 0-1".
+std::string describe(DefectKind kind, const Defect& defect);
+
 /// Defects of one kind, in flat arrays, since an unwelded soup has one at every edge.
 class DefectList {
  public:

@@ -58,7 +58,7 @@ std::vector<Copy> find_copies(const Survey& survey) {
   // The copy to keep is the one on the vertices that the most faces around it use.
   const auto attachment = [&](Index face) {
     Index shared = 0;
-    for (Index side = faces.first_corner(face); side < faces.first_corner(face + 1); ++side)
+    for (const Index side : faces.corners(face))
       for (Index other = adjacency.radial[side], seen = 0; other != side && seen < 8;
            other = adjacency.radial[other], ++seen)
         shared += static_cast<Index>(faces.vertex(faces.next(other)) == faces.vertex(side));
@@ -121,7 +121,7 @@ std::vector<Index> find_duplicate_faces(const Survey& survey) {
   std::unordered_map<Index, Index> edge_of_side;
   for (Index i = 0; i < count(copies); ++i) {
     const Index face = copies[i].face;
-    for (Index side = faces.first_corner(face); side < faces.first_corner(face + 1); ++side) {
+    for (const Index side : faces.corners(face)) {
       if (!edge_of_side.contains(side)) {
         int& total = balance.emplace_back();
         survey.adjacency().for_each_on_edge(side, [&](Index other) {

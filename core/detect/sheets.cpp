@@ -12,7 +12,7 @@ Partition find_regions(const Survey& survey, std::span<const Index> twin) {
   DisjointSets sets(spots + (survey.suspect_spots().empty() ? 0 : faces.size()));
   std::vector<Index> node = tabulate<Index>(faces.size(), [&](Index face) {
     Index first = none;
-    for (Index side = faces.first_corner(face); side < faces.first_corner(face + 1); ++side) {
+    for (const Index side : faces.corners(face)) {
       sets.prefetch(survey.from(std::min(side + 24, faces.corner_count() - 1)));
       if (survey.is_suspect(survey.from(side))) continue;
       if (first == none)

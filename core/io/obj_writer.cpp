@@ -1,3 +1,4 @@
+#include "hem/core/base/error.h"
 #include "hem/core/io/codecs.h"
 #include "hem/core/io/mtl.h"
 #include "hem/core/io/text.h"
@@ -64,6 +65,8 @@ class PartWriter {
     if (label.channel->width == 0)
       return ' ' + printable(label.channel->texts[label.channel->rows[face]]);
     const auto number = static_cast<Index>(label.channel->at(face)[0]);
+    if (label.name == channel::material && number >= model_.materials.size())
+      throw Error("a face has a material that the model does not");
     if (label.name == channel::material) return ' ' + printable(model_.materials.at(number).name);
     return number == 0 ? " off" : ' ' + std::to_string(number);
   }
@@ -79,7 +82,7 @@ class PartWriter {
     }
     const Faces& faces = soup_->faces;
     out += 'f';
-    for (Index c = faces.first_corner(face); c < faces.first_corner(face + 1); ++c) {
+    for (const Index c : faces.corners(face)) {
       const Index uv = uvs_ == nullptr ? none : soup_->row_at_corner(*uvs_, c);
       const Index normal = normals_ == nullptr ? none : soup_->row_at_corner(*normals_, c);
       append_number(out, ' ', first_vertex_ + faces.vertex(c));

@@ -92,12 +92,11 @@ Mesh build(Soup soup) {
   });
 
   parallel_for(faces.size(), [&](Index face) {
-    Index side = faces.first_corner(face + 1) - 1;
+    Index side = faces.end_corner(face) - 1;
     Index current = halfedge(side);
     // OpenMesh starts a face at the vertex that its half-edge points to.
     kernel.set_halfedge_handle(handle<FaceHandle>(face), handle<HalfedgeHandle>(current));
-    for (Index following = faces.first_corner(face); following < faces.first_corner(face + 1);
-         ++following) {
+    for (const Index following : faces.corners(face)) {
       const Index next = halfedge(following);
       kernel.set_vertex_handle(handle<HalfedgeHandle>(current),
                                handle<VertexHandle>(faces.vertex(following)));

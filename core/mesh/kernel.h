@@ -31,4 +31,7 @@ Handle handle(Index index) {
   return Handle(static_cast<int>(index));
 }
 
+/// The number of an element; `none` for an invalid handle.
+inline Index index(OpenMesh::BaseHandle of) { return static_cast<Index>(of.idx()); }
+
 }  // namespace hem

@@ -1,18 +1,13 @@
 #include "hem/core/mesh/mesh.h"
 
-#include "hem/core/mesh/kernel.h"
+#include "hem/core/mesh/journal.h"
+#include "hem/core/soup/face_tree.h"
 
 namespace hem {
-namespace {
-
-/// An invalid handle becomes `none`.
-Index index(OpenMesh::BaseHandle handle) { return static_cast<Index>(handle.idx()); }
 
 using OpenMesh::FaceHandle;
 using OpenMesh::HalfedgeHandle;
 using OpenMesh::VertexHandle;
-
-}  // namespace
 
 NotManifold::NotManifold(Defects found)
     : Error("not an oriented manifold: " + found.summary()),
@@ -24,7 +19,8 @@ Mesh::~Mesh() = default;
 Mesh::Mesh(const Mesh& other)
     : soup_(other.soup_),
       kernel_(std::make_unique<Kernel>(other.kernel())),
-      corner_of_(other.corner_of_) {}
+      corner_of_(other.corner_of_),
+      journal_(other.journal_ ? std::make_unique<Journal>(*other.journal_) : nullptr) {}
 
 Mesh::Mesh(Mesh&& other) noexcept { swap(other); }
 
@@ -37,6 +33,8 @@ void Mesh::swap(Mesh& other) noexcept {
   std::swap(soup_, other.soup_);
   std::swap(kernel_, other.kernel_);
   std::swap(corner_of_, other.corner_of_);
+  std::swap(journal_, other.journal_);
+  std::swap(tree_, other.tree_);
 }
 
 const Kernel& Mesh::kernel() const {
@@ -44,16 +42,9 @@ const Kernel& Mesh::kernel() const {
   return kernel_ ? *kernel_ : empty;
 }
 
-void Mesh::set_position(Index vertex, const Vec3& position) {
-  if (vertex >= vertex_count()) throw Error("there is no vertex " + std::to_string(vertex));
-  if (!is_finite(position)) throw Error("a position must be finite");
-  soup_.positions[vertex] = position;
-  kernel_->set_point(handle<VertexHandle>(vertex), position);
-}
-
-void Mesh::set_attribute(Channel channel) {
-  validate(soup_, channel);
-  soup_.attributes.set(std::move(channel));
+bool Mesh::has_vertex(Index vertex) const {
+  return vertex < vertex_count() &&
+         (!journal_ || !kernel_->status(handle<VertexHandle>(vertex)).deleted());
 }
 
 Index Mesh::next(Index halfedge) const {

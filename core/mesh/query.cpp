@@ -1,6 +1,6 @@
 #include "hem/core/mesh/query.h"
 
-#include "hem/core/detect/ledger.h"
+#include "hem/core/base/sets.h"
 #include "hem/core/geometry/triangle.h"
 #include "hem/core/soup/measure.h"
 #include "hem/core/soup/triangulate.h"
@@ -21,11 +21,11 @@ std::vector<Index> faces_around(const Mesh& mesh, Index vertex) {
 }
 
 Vec3 face_normal(const Mesh& mesh, Index face) {
-  return mesh.soup().area_vector(face).normalized();
+  return mesh.arrays().area_vector(face).normalized();
 }
 
 Vec3 vertex_normal(const Mesh& mesh, Index vertex) {
-  const Soup& soup = mesh.soup();
+  const Soup& soup = mesh.arrays();
   Vec3 total = Vec3::Zero();
   for (const Index halfedge : mesh.outgoing(vertex))
     if (const Index corner = mesh.corner(halfedge); corner != none)
@@ -39,7 +39,7 @@ Lists border_loops(const Mesh& mesh) {
   Lists loops;
   std::vector<bool> seen(mesh.halfedge_count());
   for (Index start = 0; start < mesh.halfedge_count(); ++start) {
-    if (mesh.corner(start) != none || seen[start]) continue;
+    if (mesh.corner(start) != none || !mesh.has_edge(start / 2) || seen[start]) continue;
     for (Index halfedge = start; !seen[halfedge]; halfedge = mesh.next(halfedge)) {
       seen[halfedge] = true;
       loops.items.push_back(halfedge);
@@ -50,18 +50,34 @@ Lists border_loops(const Mesh& mesh) {
 }
 
 int euler_characteristic(const Mesh& mesh) {
-  std::vector<bool> used(mesh.vertex_count());
-  for (const Index vertex : mesh.soup().faces.vertices()) used[vertex] = true;
-  return static_cast<int>(std::ranges::count(used, true) - mesh.edge_count() + mesh.face_count());
+  const auto number = [](Index size, const auto& holds) {
+    return sum<int>(size, [&](Index i) { return holds(i) ? 1 : 0; });
+  };
+  return number(mesh.vertex_count(), [&](Index v) { return !mesh.outgoing(v).empty(); }) -
+         number(mesh.edge_count(), [&](Index e) { return mesh.has_edge(e); }) +
+         number(mesh.face_count(), [&](Index f) { return mesh.has_face(f); });
 }
 
 int genus(const Mesh& mesh) {
-  return static_cast<int>(component_count(mesh.soup())) -
+  return static_cast<int>(component_count(mesh.to_soup())) -
          (static_cast<int>(border_loops(mesh).size()) + euler_characteristic(mesh)) / 2;
 }
 
+std::vector<Index> halfedges_of(const Mesh& mesh, Index face) {
+  std::vector<Index> halfedges{mesh.first_halfedge(face)};
+  while (halfedges.size() < mesh.vertices(face).size())
+    halfedges.push_back(mesh.next(halfedges.back()));
+  return halfedges;
+}
+
+std::vector<Index> faces_around(const Mesh& mesh, std::span<const Index> vertices) {
+  std::vector<Index> faces;
+  for (const Index vertex : vertices) append(faces, faces_around(mesh, vertex));
+  return as_set(std::move(faces));
+}
+
 std::array<Weight, 3> barycentric(const Mesh& mesh, Index face, const Vec3& point) {
-  const Soup& soup = mesh.soup();
+  const Soup& soup = mesh.arrays();
   std::vector<Triangle> triangles;
   append_corner_triangles(soup, face, triangles);
   std::array<Weight, 3> best{{{triangles[0][0], 1}, {triangles[0][1], 0}, {triangles[0][2], 0}}};
@@ -80,20 +96,8 @@ std::vector<double> interpolate(const Mesh& mesh, const Channel& channel, Index 
                                 const Vec3& point) {
   std::array<Weight, 3> weights = barycentric(mesh, face, point);
   for (Weight& term : weights)
-    term.element = mesh.soup().element_at_corner(channel.domain, term.element);
+    term.element = mesh.arrays().element_at_corner(channel.domain, term.element);
   return channel.interpolate(weights);
-}
-
-DefectList t_junctions(const Mesh& mesh, std::span<const Index> region) {
-  const Soup& soup = mesh.soup();
-  const Survey survey(soup, tolerance_for(soup));
-  std::vector<TJunction> found = find_t_junctions(survey, stitch(survey));
-  std::vector<bool> wanted(mesh.face_count(), region.empty());
-  for (const Index face : region) wanted.at(face) = true;
-  std::erase_if(found, [&](const TJunction& t) { return !wanted[soup.faces.face_of(t.side)]; });
-  Defects defects;
-  Ledger(defects, soup).add_t_junctions(found);
-  return std::move(defects[DefectKind::t_junction]);
 }
 
 }  // namespace hem

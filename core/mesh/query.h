@@ -1,7 +1,7 @@
 #pragma once
 
 // Traversals and measures of a Mesh. Those in soup/measure.h (area, volume, bounds, components)
-// work on `mesh.soup()`.
+// work on `mesh.to_soup()`.
 
 #include <span>
 #include <vector>
@@ -13,6 +13,10 @@ namespace hem {
 /// The vertices and the faces around a vertex, in order.
 std::vector<Index> neighbours(const Mesh& mesh, Index vertex);
 std::vector<Index> faces_around(const Mesh& mesh, Index vertex);
+/// The faces that touch any of some vertices, ascending.
+std::vector<Index> faces_around(const Mesh& mesh, std::span<const Index> vertices);
+/// A face's half-edges, in the order of its corners.
+std::vector<Index> halfedges_of(const Mesh& mesh, Index face);
 
 /// Of unit length; zero for a face without area.
 Vec3 face_normal(const Mesh& mesh, Index face);
@@ -36,9 +40,5 @@ std::array<Weight, 3> barycentric(const Mesh& mesh, Index face, const Vec3& poin
 /// The value of a channel, in any domain, at a point on a face; empty if it has none there.
 std::vector<double> interpolate(const Mesh& mesh, const Channel& channel, Index face,
                                 const Vec3& point);
-
-/// The vertices that lie inside a border edge of the mesh; if `region` lists faces, of one of
-/// those.
-DefectList t_junctions(const Mesh& mesh, std::span<const Index> region = {});
 
 }  // namespace hem

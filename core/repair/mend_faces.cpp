@@ -36,7 +36,7 @@ class Rewriter {
     DisjointSets sets(survey_.soup.vertex_count());
     std::vector<Index> spots;
     for (const Index face : malformed)
-      for (Index side = faces_.first_corner(face); side < faces_.first_corner(face + 1); ++side)
+      for (const Index side : faces_.corners(face))
         if (survey_.from(side) == survey_.to(side)) {
           sets.join(faces_.vertex(side), faces_.vertex(faces_.next(side)));
           spots.push_back(survey_.from(side));
@@ -55,7 +55,7 @@ class Rewriter {
     std::vector<Ring> loops;
     Ring path;
     std::unordered_map<Index, Index> place;
-    for (Index c = faces_.first_corner(face); c < faces_.first_corner(face + 1); ++c) {
+    for (const Index c : faces_.corners(face)) {
       if (const auto found = place.find(survey_.from(c)); found != place.end()) {
         const Ring& loop = loops.emplace_back(path.begin() + found->second, path.end());
         path.resize(path.size() - loop.size());
@@ -165,7 +165,7 @@ void dissolve_flat_faces(const Survey& survey, std::span<const Index> flat,
   std::vector<std::pair<Index, Index>> neighbours;  // a side of a sound face, and its flat face
   std::unordered_set<Index> seen;
   for (Index i = 0; i < count(flat); ++i)
-    for (Index side = faces.first_corner(flat[i]); side < faces.first_corner(flat[i] + 1); ++side) {
+    for (const Index side : faces.corners(flat[i])) {
       if (seen.contains(side)) continue;
       survey.adjacency().for_each_on_edge(side, [&](Index other) {
         seen.insert(other);
@@ -206,7 +206,7 @@ Patch drop_corners_at(const Soup& soup, std::span<const Index> vertices) {
   std::vector<Patch::Corner> rest;
   for (Index face = 0; face < faces.size(); ++face) {
     rest.clear();
-    for (Index c = faces.first_corner(face); c < faces.first_corner(face + 1); ++c)
+    for (const Index c : faces.corners(face))
       if (dropped[faces.vertex(c)] == 0) rest.push_back(same_corner(faces, c));
     if (rest.size() == faces.degree(face)) continue;
     patch.remove_face(face);

@@ -19,7 +19,8 @@ void weld(const Survey& survey, const Stitching& stitching, std::span<const Inde
       patch.relink(corner, merged[vertex]);
 }
 
-void weld_and_cut(const Survey& survey, const Stitching& stitching, Patch& patch) {
+void weld_and_cut(const Survey& survey, const Stitching& stitching, std::span<const Index> spots,
+                  Patch& patch) {
   const Faces& faces = survey.faces;
   const Lists& corners_at = survey.adjacency().corners_at;
   const auto is_settled = [&](Index spot) {
@@ -31,7 +32,7 @@ void weld_and_cut(const Survey& survey, const Stitching& stitching, Patch& patch
   std::vector<std::uint8_t> taken(survey.soup.vertex_count());
   std::vector<Index> corners;
   const auto fan_of = [&](Index corner) { return stitching.fan[corner]; };
-  for (const Index spot : filter(survey.suspect_spots(), std::not_fn(is_settled))) {
+  for (const Index spot : filter(spots, std::not_fn(is_settled))) {
     corners.assign(corners_at[spot].begin(), corners_at[spot].end());
     std::erase_if(corners, [&](Index c) { return survey.is_malformed(faces.face_of(c)); });
     std::ranges::sort(corners, {},

@@ -51,7 +51,7 @@ void split_sides(const Soup& soup, std::span<const TJunction> insertions, Patch&
     const Index face = face_of(run[0]);
     ring.clear();
     old_at.clear();
-    for (Index side = faces.first_corner(face); side < faces.first_corner(face + 1); ++side) {
+    for (const Index side : faces.corners(face)) {
       old_at.push_back(count(ring));
       ring.push_back(same_corner(faces, side));
       for (; !run.empty() && run[0].side == side; run = run.subspan(1)) {

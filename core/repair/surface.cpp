@@ -7,6 +7,7 @@
 #include "hem/core/holes/fill.h"
 #include "hem/core/repair/mend_faces.h"
 #include "hem/core/repair/restitch.h"
+#include "hem/core/repair/scope.h"
 #include "hem/core/repair/split_sides.h"
 #include "hem/core/soup/measure.h"
 
@@ -44,8 +45,9 @@ class SurfaceRepair {
  public:
   /// `writable` is called before the first change, for the soup to change: this one or a copy.
   SurfaceRepair(const Soup& soup, const SurfaceOptions& options, bool takes_notes,
-                std::function<Soup&()> writable)
+                std::function<Soup&()> writable, Scope scope = {})
       : soup_(&soup),
+        scope_(std::move(scope)),
         options_(options),
         steps_(options.steps),
         takes_notes_(takes_notes),
@@ -55,6 +57,7 @@ class SurfaceRepair {
     validate(*soup_);
     report_.settled = false;
     for (int round = 0; round < most_rounds; ++round) {
+      tell(options_.progress, "mending the surface", 1 - 1 / (1 + round / 2.0));
       const Patch patch =
           round == 0 ? first_patch()
                      : next_patch(Survey(*soup_, tolerance(), focus_, report_.origins.faces));
@@ -89,6 +92,18 @@ class SurfaceRepair {
 
   Tolerance tolerance() const { return tolerance_for(*soup_, options_.tolerance); }
 
+  bool has_side(Index side) const {
+    return scope_.has_vertex(report_.origins, soup_->faces.vertex(side)) &&
+           scope_.has_vertex(report_.origins, soup_->faces.vertex(soup_->faces.next(side)));
+  }
+
+  std::vector<Index> faces_in_scope(DefectKind kind, std::vector<Index> faces) const {
+    std::erase_if(faces, [&](Index face) {
+      return !scope_.takes(kind) || !scope_.has_face(report_.origins, face);
+    });
+    return faces;
+  }
+
   Patch first_patch() {
     Survey survey(*soup_, tolerance());
     measure(survey, report_.before);
@@ -117,13 +132,17 @@ class SurfaceRepair {
 
   /// The vertices themselves go at the end, with all that are abandoned.
   Patch mend_non_finite() {
-    const std::vector<Index> vertices = find_non_finite_vertices(*soup_);
+    std::vector<Index> vertices = find_non_finite_vertices(*soup_);
+    std::erase_if(vertices, [&](Index vertex) {
+      return !scope_.takes(DefectKind::non_finite_vertex) ||
+             !scope_.has_vertex(report_.origins, vertex);
+    });
     if (vertices.empty()) return Patch(*soup_);
     ledger().add_vertices(DefectKind::non_finite_vertex, vertices);
     report_.before.volume.reset();
     Soup& soup = changeable();
     for (const Index vertex : vertices) was_used_[vertex] = 1;
-    const auto is_bad = [&](Index vertex) { return !is_finite(soup.positions[vertex]); };
+    const auto is_bad = [&](Index vertex) { return contains(vertices, vertex); };
     std::erase_if(soup.points, is_bad);
     const Lists lines = std::exchange(soup.lines, {});
     for (Index i = 0; i < lines.size(); ++i) {
@@ -137,7 +156,9 @@ class SurfaceRepair {
 
   Patch mend_faces(const Survey& survey) {
     std::vector<Index> degenerate =
-        steps_.degenerate ? find_degenerate_faces(survey) : std::vector<Index>{};
+        steps_.degenerate
+            ? faces_in_scope(DefectKind::degenerate_face, find_degenerate_faces(survey))
+            : std::vector<Index>{};
     Patch patch = mend_degenerate_faces(survey, degenerate);
     // A face may take two rounds, but counts once.
     std::erase_if(degenerate, [&](Index face) {
@@ -150,7 +171,8 @@ class SurfaceRepair {
     // Those that the patch has just split are found again in the next round.
     std::vector<Index> replaced = patch.removed_faces();
     std::ranges::sort(replaced);
-    std::vector<Index> duplicates = find_duplicate_faces(survey);
+    std::vector<Index> duplicates =
+        faces_in_scope(DefectKind::duplicate_face, find_duplicate_faces(survey));
     std::erase_if(duplicates,
                   [&](Index face) { return std::ranges::binary_search(replaced, face); });
     ledger().add_faces(DefectKind::duplicate_face, duplicates);
@@ -161,18 +183,30 @@ class SurfaceRepair {
   Patch mend_connectivity(const Survey& survey) {
     Patch patch(*soup_);
     const Stitching stitching = stitch(survey);
-    if (steps_.t_junctions) {
-      const std::vector<TJunction> junctions = find_t_junctions(survey, stitching);
+    if (steps_.t_junctions && scope_.takes(DefectKind::t_junction)) {
+      std::vector<TJunction> junctions = find_t_junctions(survey, stitching);
+      std::erase_if(junctions, [&](const TJunction& t) {
+        return !has_side(t.side) || !scope_.has_vertex(report_.origins, t.vertex);
+      });
       ledger().add_t_junctions(junctions);
       split_sides(*soup_, junctions, patch);
       if (!patch.empty()) return patch;
     }
 
-    const std::vector<Index> cracks = find_cracks(survey, stitching);
+    std::vector<Index> cracks = find_cracks(survey, stitching);
+    std::erase_if(cracks, [&](Index side) {
+      return !scope_.takes(DefectKind::crack) ||
+             !(has_side(side) || has_side(stitching.twin[side]));
+    });
     ledger().add_cracks(stitching, cracks);
-    if (steps_.non_manifold) {
+    if (steps_.non_manifold && scope_.takes(DefectKind::non_manifold_edge)) {
       ledger().add_cuts(survey, stitching, find_non_manifold_vertices(survey, stitching));
-      weld_and_cut(survey, stitching, patch);
+      const auto is_in_scope = [&](Index spot) {
+        return std::ranges::any_of(survey.adjacency().corners_at[spot], [&](Index corner) {
+          return scope_.has_vertex(report_.origins, survey.faces.vertex(corner));
+        });
+      };
+      weld_and_cut(survey, stitching, filter(survey.suspect_spots(), is_in_scope), patch);
     } else if (!cracks.empty()) {
       weld(survey, stitching, cracks, patch);
     }
@@ -180,7 +214,8 @@ class SurfaceRepair {
     const Facing facing = find_facing(survey, stitching);
     if (steps_.orientation) {
       ledger().add_facing(stitching, facing);
-      for (const Index face : facing.reversed) patch.reverse_face(face);
+      for (const Index face : faces_in_scope(DefectKind::flipped_face, facing.reversed))
+        patch.reverse_face(face);
     }
     if (!std::exchange(has_counted_cavities_, true)) report_.before.cavities = facing.cavities;
     report_.after.shells = stitching.shells.size();
@@ -188,12 +223,17 @@ class SurfaceRepair {
     if (!patch.empty()) return patch;
     report_.borders = find_border_loops(survey, stitching);
     if (!options_.fill_holes || std::exchange(has_filled_, true)) return patch;
-    Filling filling = fill_holes(*soup_, report_.borders, {*options_.fill_holes});
+    Lists rims;
+    for (Index loop = 0; loop < report_.borders.size(); ++loop)
+      if (std::ranges::all_of(report_.borders[loop], [&](Index side) { return has_side(side); }))
+        rims.push_back(report_.borders[loop]);
+    Filling filling = fill_holes(*soup_, rims, {*options_.fill_holes}, options_.progress);
     ledger().add_holes(filling.filled);
     return std::move(filling.patch);
   }
 
   const Soup* soup_;
+  Scope scope_;
   Soup* changed_ = nullptr;
   const SurfaceOptions& options_;
   const Steps& steps_;
@@ -235,6 +275,14 @@ SurfaceReport rehearse_surface_repair(const Soup& soup, const SurfaceOptions& op
   return SurfaceRepair(soup, options, true,
                        [&]() -> Soup& { return mended.emplace(skeleton(soup)); })
       .run();
+}
+
+bool mend(Soup& soup, DefectKind kind, std::span<const Defect> defects) {
+  const SurfaceOptions options{.fill_holes =
+                                   kind == DefectKind::hole ? std::optional(none) : std::nullopt};
+  const SurfaceReport report =
+      SurfaceRepair(soup, options, false, [&]() -> Soup& { return soup; }, {kind, defects}).run();
+  return !report.origins.vertices.empty();
 }
 
 SurfaceReport remove_non_finite_vertices(Soup& soup) { return run_only(&Steps::non_finite, soup); }

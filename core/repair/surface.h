@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "hem/core/base/progress.h"
 #include "hem/core/detect/defect.h"
 #include "hem/core/soup/patch.h"
 
@@ -24,6 +25,7 @@ struct SurfaceOptions {
   Steps steps{};
   std::optional<double> tolerance{};  ///< the widest crack, in the soup's units
   std::optional<Index> fill_holes{};  ///< fill those of at most this many edges; `none` for all
+  Progress progress{};  ///< if it says to stop, Cancelled is thrown with the soup half mended
 };
 
 /// What a soup is like, apart from its defects.
@@ -59,6 +61,10 @@ SurfaceReport repair_surface(Soup& soup, const SurfaceOptions& options = {});
 /// the report's origins.
 SurfaceReport rehearse_surface_repair(const Soup& soup, const SurfaceOptions& options,
                                       std::optional<Soup>& mended);
+
+/// Mends only the given defects, which `check` found in this soup, and returns whether that changed
+/// anything. One that a more basic defect hides stays. Notes and self-intersections always stay.
+bool mend(Soup& soup, DefectKind kind, std::span<const Defect> defects);
 
 // Each step by itself.
 SurfaceReport remove_non_finite_vertices(Soup& soup);

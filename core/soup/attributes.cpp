@@ -34,6 +34,13 @@ bool Channel::same_rows(Index a, Index b) const {
   return width == 0 ? texts[a] == texts[b] : std::ranges::equal(row(a), row(b));
 }
 
+bool Channel::close_rows(Index a, Index b) const {
+  if (a == b || a == none || b == none || width == 0) return same_rows(a, b);
+  return std::ranges::equal(row(a), row(b), [](double x, double y) {
+    return std::abs(x - y) <= 1e-9 * (1 + std::abs(x));
+  });
+}
+
 Index Channel::add_row(std::span<const double> numbers) {
   values.insert(values.end(), numbers.begin(), numbers.end());
   return row_count() - 1;

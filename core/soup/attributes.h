@@ -65,6 +65,8 @@ struct Channel {
 
   /// Whether two rows, either of which may be `none`, hold the same value.
   bool same_rows(Index a, Index b) const;
+  /// The same, but for the rounding that blends leave.
+  bool close_rows(Index a, Index b) const;
 
   /// Appends a row, and returns its number.
   Index add_row(std::span<const double> numbers);

@@ -12,9 +12,13 @@ Faces::Faces(Lists polygons) {
   const bool mixed = any_index(polygons.size(), [&](Index f) { return polygons[f].size() != 3; });
   vertices_ = std::move(polygons.items);
   if (!mixed) return;
-  starts_ = std::move(polygons.starts);
+  is_packed_ = false;
+  stretches_ = tabulate<Stretch>(polygons.size(), [&](Index f) {
+    return Stretch{polygons.starts[f], polygons.starts[f + 1]};
+  });
   face_of_ = large_vector<Index>(vertices_.size());
-  parallel_for(size(), [&](Index f) { std::fill_n(face_of_.begin() + starts_[f], degree(f), f); });
+  parallel_for(size(),
+               [&](Index f) { std::fill_n(face_of_.begin() + first_corner(f), degree(f), f); });
 }
 
 Faces Faces::from_triangles(std::vector<Index> vertices) {
@@ -30,15 +34,33 @@ Faces Faces::from_triangles(std::span<const Triangle> triangles) {
 }
 
 void Faces::push_back(std::span<const Index> polygon) {
-  const Index face = size();
-  if (all_triangles() && polygon.size() != 3) {
-    face_of_ = tabulate<Index>(corner_count(), [](Index corner) { return corner / 3; });
-    starts_ = tabulate<Index>(face + 1, [](Index f) { return 3 * f; });
+  if (all_triangles() && polygon.size() == 3) {
+    vertices_.insert(vertices_.end(), polygon.begin(), polygon.end());
+    return;
   }
+  unpack();
+  stretches_.emplace_back();
+  replace(size() - 1, polygon);
+}
+
+void Faces::unpack() {
+  if (!is_packed_) return;
+  face_of_ = tabulate<Index>(corner_count(), [](Index corner) { return corner / 3; });
+  stretches_ = tabulate<Stretch>(size(), [](Index f) { return Stretch{3 * f, 3 * f + 3}; });
+  is_packed_ = false;
+}
+
+Faces::Stretch Faces::replace(Index face, std::span<const Index> polygon) {
+  const Index first = corner_count();
   vertices_.insert(vertices_.end(), polygon.begin(), polygon.end());
-  if (all_triangles()) return;
-  starts_.push_back(corner_count());
   face_of_.resize(corner_count(), face);
+  return std::exchange(stretches_[face], {first, corner_count()});
+}
+
+void Faces::truncate(Index faces, Index corners) {
+  stretches_.resize(faces);
+  vertices_.resize(corners);
+  face_of_.resize(corners);
 }
 
 }  // namespace hem

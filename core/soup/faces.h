@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -45,32 +46,38 @@ class Faces {
   static Faces from_triangles(std::vector<Index> vertices);
   static Faces from_triangles(std::span<const Triangle> triangles);
 
-  Index size() const { return all_triangles() ? corner_count() / 3 : count(starts_) - 1; }
+  Index size() const { return all_triangles() ? corner_count() / 3 : count(stretches_); }
   bool empty() const { return size() == 0; }
   Index corner_count() const { return count(vertices_); }
-  bool all_triangles() const { return starts_.empty(); }
+  bool all_triangles() const { return is_packed_; }
 
   /// The vertices of a face, in order.
   std::span<const Index> operator[](Index face) const {
     return {vertices_.data() + first_corner(face), degree(face)};
   }
 
-  /// A face's corners run from here up to `first_corner(face + 1)`.
-  Index first_corner(Index face) const { return all_triangles() ? 3 * face : starts_[face]; }
-  Index degree(Index face) const { return first_corner(face + 1) - first_corner(face); }
+  Index first_corner(Index face) const {
+    return all_triangles() ? 3 * face : stretches_[face].first;
+  }
+  /// One past its last corner.
+  Index end_corner(Index face) const {
+    return all_triangles() ? 3 * face + 3 : stretches_[face].end;
+  }
+  auto corners(Index face) const { return std::views::iota(first_corner(face), end_corner(face)); }
+  Index degree(Index face) const { return end_corner(face) - first_corner(face); }
   Index face_of(Index corner) const { return all_triangles() ? corner / 3 : face_of_[corner]; }
   Index vertex(Index corner) const { return vertices_[corner]; }
 
   Index next(Index corner) const {
     if (all_triangles()) return corner % 3 == 2 ? corner - 2 : corner + 1;
-    const Index face = face_of_[corner];
-    return corner + 1 == starts_[face + 1] ? starts_[face] : corner + 1;
+    const Stretch& face = stretches_[face_of_[corner]];
+    return corner + 1 == face.end ? face.first : corner + 1;
   }
 
   Index previous(Index corner) const {
     if (all_triangles()) return corner % 3 == 0 ? corner + 2 : corner - 1;
-    const Index face = face_of_[corner];
-    return corner == starts_[face] ? starts_[face + 1] - 1 : corner - 1;
+    const Stretch& face = stretches_[face_of_[corner]];
+    return corner == face.first ? face.end - 1 : corner - 1;
   }
 
   /// The faces, which must all be triangles.
@@ -84,12 +91,27 @@ class Faces {
 
   void push_back(std::span<const Index> polygon);
 
+  // For a Mesh's edits, which leave old corners where they are so that they can be brought back.
+
+  /// Where a face's corners lie.
+  struct Stretch {
+    Index first, end;
+    bool operator==(const Stretch&) const = default;
+  };
+  /// Gives up the shortcut for triangles, which the calls below need.
+  void unpack();
+  /// Gives a face new corners at the end of the array, and returns where its old ones lie.
+  Stretch replace(Index face, std::span<const Index> polygon);
+  void restore(Index face, Stretch corners) { stretches_[face] = corners; }
+  void truncate(Index faces, Index corners);
+
   bool operator==(const Faces&) const = default;
 
  private:
   std::vector<Index> vertices_;
-  std::vector<Index> starts_;   // empty while all faces are triangles,
-  std::vector<Index> face_of_;  // and so is this
+  bool is_packed_ = true;  // all faces are triangles, and these two are empty:
+  std::vector<Stretch> stretches_;
+  std::vector<Index> face_of_;
 };
 
 }  // namespace hem

@@ -2,78 +2,9 @@
 
 #include <algorithm>
 
+#include "hem/core/soup/directions.h"
+
 namespace hem {
-namespace {
-
-/// The corner channel that overrides a vertex or face channel, made from it if there is none yet.
-Channel& corner_channel(Soup& soup, const Channel& coarse) {
-  if (Channel* existing = soup.attributes.find(coarse.name, Domain::corner)) return *existing;
-  Channel fine = coarse;
-  fine.domain = Domain::corner;
-  fine.rows = tabulate<Index>(soup.faces.corner_count(),
-                              [&](Index corner) { return soup.row_at_corner(coarse, corner); });
-  return soup.attributes.set(std::move(fine));
-}
-
-std::vector<std::string> names_of(const Soup& soup, const auto& wanted) {
-  std::vector<std::string> names;
-  for (const Channel& channel : soup.attributes)
-    if (wanted(channel)) names.push_back(channel.name);
-  return names;
-}
-
-std::vector<std::string> direction_names(const Soup& soup) {
-  return names_of(soup, [&](const Channel& channel) {
-    return channel.blend == Blend::direction && channel.width == 3 &&
-           soup.attributes.find(channel.name) == &channel;
-  });
-}
-
-/// Keeps the directions that point nearly along a face's normal, turns those that point nearly
-/// against it, and gives the other corners the normal itself.
-void fit_directions(Soup& soup, const std::string& name, std::span<const Index> faces) {
-  Channel& directions = corner_channel(soup, *soup.attributes.find(name));
-  for (const Index face : faces) {
-    const Vec3 normal = soup.area_vector(face).normalized();
-    for (Index c = soup.faces.first_corner(face); c < soup.faces.first_corner(face + 1); ++c) {
-      if (directions.rows[c] == none) continue;
-      const Vec3 given(directions.at(c).data());
-      const double cosine = given.normalized().dot(normal);
-      const Vec3 fitted = cosine < -0.9 ? Vec3(Vec3::Zero() - given) : normal;
-      if (cosine < 0.9) directions.rows[c] = directions.add_row({fitted.data(), 3});
-    }
-  }
-}
-
-bool opposes(const Soup& soup, const Channel& directions, Index face) {
-  Vec3 total = Vec3::Zero();
-  for (Index c = soup.faces.first_corner(face); c < soup.faces.first_corner(face + 1); ++c)
-    if (const Index row = soup.row_at_corner(directions, c); row != none)
-      total += Vec3(directions.row(row).data());
-  return total.dot(soup.area_vector(face)) < 0;
-}
-
-void turn_opposed_directions(Soup& soup, const std::string& name, std::span<const Index> faces) {
-  const Channel& given = *soup.attributes.find(name);
-  const std::vector<Index> opposed =
-      indices_where(count(faces), [&](Index i) { return opposes(soup, given, faces[i]); });
-  if (opposed.empty()) return;
-  Channel& directions = corner_channel(soup, given);
-  std::vector<Index> turned(directions.row_count(), none);
-  for (const Index i : opposed)
-    for (Index c = soup.faces.first_corner(faces[i]); c < soup.faces.first_corner(faces[i] + 1);
-         ++c) {
-      Index& row = directions.rows[c];
-      if (row == none) continue;
-      if (turned[row] == none) {
-        const Vec3 opposite = Vec3::Zero() - Vec3(directions.row(row).data());
-        turned[row] = directions.add_row({opposite.data(), 3});
-      }
-      row = turned[row];
-    }
-}
-
-}  // namespace
 
 Origins Origins::of(const Soup& soup) {
   return {tabulate<Index>(soup.vertex_count(), std::identity{}),
@@ -121,7 +52,7 @@ Index Patch::blend_corners(std::span<const Weight> corners) {
 
 bool Patch::empty() const {
   return copied_.empty() && relinks_.empty() && reversed_.empty() && removed_.empty() &&
-         parents_.empty();
+         parents_.empty() && moves_.empty();
 }
 
 void Patch::mark_touched(const Faces& faces, std::vector<std::uint8_t>& marks) const {
@@ -135,6 +66,7 @@ void Patch::mark_touched(const Faces& faces, std::vector<std::uint8_t>& marks) c
   std::ranges::for_each(reversed_, mark_face);
   std::ranges::for_each(removed_, mark_face);
   for (const Corner& corner : added_corners_) marks[corner.vertex] = 1;
+  for (const Move& move : moves_) marks[move.vertex] = 1;
   for (const Corner& relink : relinks_) {
     marks[relink.vertex] = 1;
     mark_face(faces.face_of(relink.source));
@@ -143,9 +75,10 @@ void Patch::mark_touched(const Faces& faces, std::vector<std::uint8_t>& marks) c
 
 void Patch::apply(Soup& soup, Origins* origins) const {
   copy_vertices(soup, origins);
+  for (const auto& [vertex, position] : moves_) soup.positions[vertex] = position;
   move_seams_to_corners(soup);
   for (const Corner& relink : relinks_) soup.faces.vertices()[relink.source] = relink.vertex;
-  if (!reversed_.empty()) reverse_faces(soup);
+  if (!reversed_.empty()) reverse_faces(soup, reversed_);
   if (!removed_.empty() || !parents_.empty()) replace_faces(soup, origins);
 }
 
@@ -155,10 +88,45 @@ std::span<const Weight> Patch::blend(Index source) const {
           blend_terms_.data() + blend_starts_[number + 1]};
 }
 
+std::vector<Index> Patch::add_blends(Channel& channel) const {
+  std::vector<Index> rows(blend_starts_.size() - 1);
+  for (Index i = 0; i < count(rows); ++i) rows[i] = channel.add_blend(blend(corner_count_ + i));
+  return rows;
+}
+
+Patch Patch::in_terms_of(const Soup& whole, const Excerpt& excerpt) const {
+  Patch patch = *this;
+  patch.vertex_count_ = whole.vertex_count();
+  patch.corner_count_ = whole.faces.corner_count();
+  // New vertices and blended corners are numbered on from the old ones.
+  const auto through = [](const std::vector<Index>& origins, Index total) {
+    return [&origins, total](Index& i) {
+      if (i != none) i = i < count(origins) ? origins[i] : i - count(origins) + total;
+    };
+  };
+  const auto vertex = through(excerpt.vertices, patch.vertex_count_);
+  const auto corner = through(excerpt.corners, patch.corner_count_);
+  std::ranges::for_each(patch.copied_, vertex);
+  std::ranges::for_each(patch.moves_, vertex, &Move::vertex);
+  for (Blended& made : patch.blended_) {
+    vertex(made.vertex);
+    std::ranges::for_each(made.terms, vertex, &Weight::element);
+  }
+  for (std::vector<Corner>* corners : {&patch.relinks_, &patch.added_corners_}) {
+    std::ranges::for_each(*corners, vertex, &Corner::vertex);
+    std::ranges::for_each(*corners, corner, &Corner::source);
+    std::ranges::for_each(*corners, corner, &Corner::side);
+  }
+  std::ranges::for_each(patch.blend_terms_, corner, &Weight::element);
+  for (std::vector<Index>* faces : {&patch.reversed_, &patch.removed_, &patch.parents_})
+    std::ranges::for_each(*faces, through(excerpt.faces, 0));
+  return patch;
+}
+
 void Patch::copy_vertices(Soup& soup, Origins* origins) const {
   const auto append_copies = [&](auto& values) {
     if (values.capacity() < values.size() + copied_.size())
-      reserve_large(values, values.size() + copied_.size());
+      reserve_large(values, values.size() + std::max(copied_.size(), values.size() / 8));
     for (const Index vertex : copied_) values.push_back(values[vertex]);
   };
   append_copies(soup.positions);
@@ -189,15 +157,15 @@ void Patch::move_seams_to_corners(Soup& soup) const {
     return channel.domain == Domain::vertex && (std::ranges::any_of(relinks_, disagrees) ||
                                                 std::ranges::any_of(added_corners_, disagrees));
   };
-  for (const std::string& name : names_of(soup, gets_seam))
+  for (const std::string& name : channel_names(soup, gets_seam))
     corner_channel(soup, *soup.attributes.find(name, Domain::vertex));
 }
 
-void Patch::reverse_faces(Soup& soup) const {
+void Patch::reverse_faces(Soup& soup, std::span<const Index> faces) {
   const auto reverse = [&](std::span<Index> per_corner, Index fixed) {
-    parallel_for(count(reversed_), [&](Index i) {
-      const auto ring = per_corner.subspan(soup.faces.first_corner(reversed_[i]),
-                                           soup.faces.degree(reversed_[i]));
+    parallel_for(count(faces), [&](Index i) {
+      const auto ring =
+          per_corner.subspan(soup.faces.first_corner(faces[i]), soup.faces.degree(faces[i]));
       if (!ring.empty()) std::reverse(ring.begin() + fixed, ring.end());
     });
   };
@@ -206,8 +174,7 @@ void Patch::reverse_faces(Soup& soup) const {
     if (channel.domain == Domain::corner) reverse(channel.rows, 1);
     if (channel.domain == Domain::edge) reverse(channel.rows, 0);
   }
-  for (const std::string& name : direction_names(soup))
-    turn_opposed_directions(soup, name, reversed_);
+  turn_opposed_directions(soup, faces);
 }
 
 void Patch::replace_faces(Soup& soup, Origins* origins) const {
@@ -221,11 +188,13 @@ void Patch::replace_faces(Soup& soup, Origins* origins) const {
   std::ranges::stable_sort(children, {}, [&](Index added) { return parents_[added]; });
   std::vector<Index> order;
   reserve_large(order, old_count + children.size());
-  for (Index face = 0, child = 0; face < old_count; ++face) {
+  Index child = 0;
+  for (Index face = 0; face < old_count; ++face) {
     if (stays[face] != 0) order.push_back(face);
     for (; child < count(children) && parents_[children[child]] == face; ++child)
       order.push_back(old_count + children[child]);
   }
+  for (; child < count(children); ++child) order.push_back(old_count + children[child]);
 
   Lists polygons;
   polygons.starts = offsets(count(order), [&](Index i) {
@@ -245,7 +214,8 @@ void Patch::replace_faces(Soup& soup, Origins* origins) const {
   };
   const auto per_face = [&](const std::vector<Index>& before) {
     return tabulate<Index>(count(order), [&](Index i) {
-      return before[order[i] < old_count ? order[i] : parents_[order[i] - old_count]];
+      const Index face = order[i] < old_count ? order[i] : parents_[order[i] - old_count];
+      return face == none ? none : before[face];
     });
   };
 
@@ -256,9 +226,7 @@ void Patch::replace_faces(Soup& soup, Origins* origins) const {
       rows =
           per_corner(rows, [&](const Corner& c) { return c.side == none ? none : rows[c.side]; });
     if (channel.domain == Domain::corner) {
-      std::vector<Index> blended(blend_starts_.size() - 1);
-      for (Index i = 0; i < count(blended); ++i)
-        blended[i] = channel.add_blend(blend(corner_count_ + i));
+      const std::vector<Index> blended = add_blends(channel);
       rows = per_corner(rows, [&](const Corner& c) {
         return c.source < corner_count_ ? rows[c.source] : blended[c.source - corner_count_];
       });
@@ -267,9 +235,8 @@ void Patch::replace_faces(Soup& soup, Origins* origins) const {
   if (origins != nullptr) origins->faces = per_face(origins->faces);
   polygons.items = per_corner(old.vertices(), [](const Corner& c) { return c.vertex; });
   soup.faces = Faces(std::move(polygons));
-  for (const std::string& name :
-       turned_.empty() ? std::vector<std::string>{} : direction_names(soup))
-    fit_directions(soup, name, indices_where(count(order), [&](Index i) {
+  if (!turned_.empty())
+    fit_directions(soup, indices_where(count(order), [&](Index i) {
                      return order[i] >= old_count &&
                             std::ranges::binary_search(turned_, order[i] - old_count);
                    }));

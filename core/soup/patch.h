@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "hem/core/soup/soup.h"
+#include "hem/core/soup/excerpt.h"
 
 namespace hem {
 
@@ -19,6 +19,26 @@ struct Origins {
 /// Removes the vertices that changes left without a use. `was_used` goes by their origins.
 void drop_abandoned_vertices(Soup& soup, const std::vector<std::uint8_t>& was_used,
                              Origins& origins);
+
+/// What it takes to bring a soup back from changes that only appended to it, or moved vertices.
+struct Checkpoint {
+  struct Face {
+    Index face;
+    Faces::Stretch corners;
+  };
+  struct Vertex {
+    Index vertex;
+    Vec3 position;
+  };
+
+  explicit Checkpoint(const Soup& soup);
+  void restore(Soup& soup) const;
+
+  Index vertex_count, face_count, corner_count;
+  std::vector<Index> row_counts;  ///< of each channel
+  std::vector<Face> replaced;     ///< ascending
+  std::vector<Vertex> moved;
+};
 
 /// A set of local changes to a soup, all stated in its present indices and applied at once.
 /// Attributes follow by themselves: every new element names the old ones that it stands for.
@@ -40,6 +60,8 @@ class Patch {
   /// Appends a vertex whose values are a weighted sum of old vertices', and returns its index.
   Index add_vertex(const Vec3& position, std::vector<Weight> vertices);
 
+  void move_vertex(Index vertex, const Vec3& position) { moves_.push_back({vertex, position}); }
+
   /// Makes an old corner use another vertex. It keeps its values: where the two vertices differ in
   /// a channel, that channel gains a corner channel of the same name.
   void relink(Index corner, Index vertex) { relinks_.push_back({vertex, corner}); }
@@ -50,7 +72,7 @@ class Patch {
 
   void remove_face(Index face) { removed_.push_back(face); }
 
-  /// Adds a face with the values of `parent`, and after it in the order of faces.
+  /// Adds a face with the values of `parent`, which may be `none`.
   void add_face(Index parent, std::span<const Corner> corners);
 
   /// The same, for a face that does not lie like its parent: directions are fitted to it.
@@ -62,19 +84,36 @@ class Patch {
   bool empty() const;
   const std::vector<Index>& removed_faces() const { return removed_; }
 
+  const std::vector<Corner>& relinks() const { return relinks_; }
+  /// The parent of each added face.
+  const std::vector<Index>& parents() const { return parents_; }
+
+  /// A patch for an excerpt, restated for the soup that this was taken from.
+  Patch in_terms_of(const Soup& whole, const Excerpt& excerpt) const;
+
   /// Sets `marks[v]` for each vertex of a face that the patch changes, adding marks for new
   /// vertices.
   void mark_touched(const Faces& faces, std::vector<std::uint8_t>& marks) const;
 
   /// Vertices keep their indices, even those that fall out of use, and faces keep their order.
+  /// Added faces follow their parents.
   void apply(Soup& soup, Origins* origins = nullptr) const;
+
+  /// Throws Error unless all that the patch names is there, and all positions are finite.
+  void validate(const Soup& soup) const;
+
+  /// Applies it in time that follows its own size, as a Mesh does. Faces keep their numbers and get
+  /// new corners; a removed one has none, unless its first child takes its place. Returns the
+  /// number of each added face. `soup` must be unpacked, and its seams must have corner channels.
+  std::vector<Index> apply_in_place(Soup& soup, Checkpoint& before) const;
 
  private:
   std::span<const Weight> blend(Index source) const;
+  std::vector<Index> add_blends(Channel& channel) const;
   bool disagrees_with_vertex(const Soup& soup, const Channel& channel, const Corner& corner) const;
   void copy_vertices(Soup& soup, Origins* origins) const;
   void move_seams_to_corners(Soup& soup) const;
-  void reverse_faces(Soup& soup) const;
+  static void reverse_faces(Soup& soup, std::span<const Index> faces);
   void replace_faces(Soup& soup, Origins* origins) const;
 
   Index vertex_count_;
@@ -87,6 +126,11 @@ class Patch {
 
   std::vector<Index> copied_;
   std::vector<Blended> blended_;  // those among the copies that then get values of their own
+  struct Move {
+    Index vertex;
+    Vec3 position;
+  };
+  std::vector<Move> moves_;
   std::vector<Corner> relinks_;
   std::vector<Index> reversed_;
   std::vector<Index> removed_;

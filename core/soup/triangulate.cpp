@@ -6,24 +6,6 @@
 namespace hem {
 namespace {
 
-void append_triangles(const Soup& soup, Index face, const EdgeExists& edge_exists,
-                      std::vector<Triangle>& triangles) {
-  const Index first = soup.faces.first_corner(face);
-  if (soup.faces.degree(face) == 3) {
-    triangles.push_back({first, first + 1, first + 2});
-    return;
-  }
-  thread_local std::vector<Vec3> ring;
-  std::vector<Vec3> points = std::move(ring);  // borrowed: this thread may run another face inside
-  points.clear();
-  for (const Index vertex : soup.faces[face]) points.push_back(soup.positions[vertex]);
-  const std::size_t start = triangles.size();
-  triangulate_polygon(points, edge_exists, triangles);
-  for (Triangle& triangle : std::span(triangles).subspan(start))
-    for (Index& corner : triangle) corner += first;
-  ring = std::move(points);
-}
-
 /// Whether another face has an edge between two vertices or, being earlier, may draw one.
 bool is_claimed(const Faces& faces, const Lists& corners_at, Index face, Index a, Index b) {
   if (corners_at[a].size() > corners_at[b].size()) std::swap(a, b);
@@ -41,6 +23,24 @@ bool is_claimed(const Faces& faces, const Lists& corners_at, Index face, Index a
 
 }  // namespace
 
+void append_corner_triangles(const Soup& soup, Index face, const EdgeExists& edge_exists,
+                             std::vector<Triangle>& triangles) {
+  const Index first = soup.faces.first_corner(face);
+  if (soup.faces.degree(face) == 3) {
+    triangles.push_back({first, first + 1, first + 2});
+    return;
+  }
+  thread_local std::vector<Vec3> ring;
+  std::vector<Vec3> points = std::move(ring);  // borrowed: this thread may run another face inside
+  points.clear();
+  for (const Index vertex : soup.faces[face]) points.push_back(soup.positions[vertex]);
+  const std::size_t start = triangles.size();
+  triangulate_polygon(points, edge_exists, triangles);
+  for (Triangle& triangle : std::span(triangles).subspan(start))
+    for (Index& corner : triangle) corner += first;
+  ring = std::move(points);
+}
+
 std::vector<Triangle> corner_triangles(const Soup& soup) {
   const Faces& faces = soup.faces;
   if (faces.all_triangles())
@@ -51,20 +51,16 @@ std::vector<Triangle> corner_triangles(const Soup& soup) {
     const auto edge_exists = [&](Index i, Index j) {
       return is_claimed(faces, corners_at, face, faces[face][i], faces[face][j]);
     };
-    append_triangles(soup, face, std::cref(edge_exists), out);
+    append_corner_triangles(soup, face, std::cref(edge_exists), out);
   });
 }
 
 void append_corner_triangles(const Soup& soup, Index face, std::vector<Triangle>& triangles) {
-  append_triangles(soup, face, [](Index, Index) { return false; }, triangles);
+  append_corner_triangles(soup, face, [](Index, Index) { return false; }, triangles);
 }
 
-Patch triangulation(const Soup& soup) {
-  const Faces& faces = soup.faces;
-  Patch patch(soup);
-  if (faces.all_triangles()) return patch;
-  for (Index face = 0; face < faces.size(); ++face) patch.remove_face(face);
-  for (const Triangle& triangle : corner_triangles(soup)) {
+void add_triangles(const Faces& faces, std::span<const Triangle> triangles, Patch& patch) {
+  for (const Triangle& triangle : triangles) {
     std::array<Patch::Corner, 3> corners{};
     for (Index k = 0; k < 3; ++k) {
       const Index corner = triangle[k];
@@ -73,6 +69,14 @@ Patch triangulation(const Soup& soup) {
     }
     patch.add_face(faces.face_of(triangle[0]), corners);
   }
+}
+
+Patch triangulation(const Soup& soup) {
+  const Faces& faces = soup.faces;
+  Patch patch(soup);
+  if (faces.all_triangles()) return patch;
+  for (Index face = 0; face < faces.size(); ++face) patch.remove_face(face);
+  add_triangles(faces, corner_triangles(soup), patch);
   return patch;
 }
 

@@ -50,6 +50,13 @@ class Flattener {
     return std::move(out_);
   }
 
+  RenderBuffers run_in_order(const Vec3& origin, std::vector<Triangle>& corners) && {
+    out_.origin = origin;
+    corners = add_triangles(split_vertices());
+    fill_arrays(vertices_);
+    return std::move(out_);
+  }
+
  private:
   std::array<float, 2> uv_of(const SplitVertex& v) const {
     if (v.uv == none) return {0, 0};
@@ -132,7 +139,8 @@ class Flattener {
     return (soup_.positions[vertex] - out_.origin).cast<float>().allFinite();
   }
 
-  void add_triangles(const std::vector<Index>& split_of) {
+  /// Returns their corners.
+  std::vector<Triangle> add_triangles(const std::vector<Index>& split_of) {
     std::vector<Triangle> triangles = corner_triangles(soup_);
     if (any_index(soup_.vertex_count(), [&](Index v) { return !is_drawable(v); }))
       std::erase_if(triangles, [&](const Triangle& t) {
@@ -157,6 +165,7 @@ class Flattener {
     }
     indices_ = tabulate<Index>(3 * count(triangles),
                                [&](Index i) { return split_of[triangles[i / 3][i % 3]]; });
+    return triangles;
   }
 
   void add_lines_and_points() {
@@ -248,6 +257,12 @@ class Flattener {
 RenderBuffers flatten(const Soup& soup, const FlattenOptions& options) {
   validate(soup);
   return Flattener(soup, options).run();
+}
+
+RenderBuffers flatten_in_order(const Soup& soup, const FlattenOptions& options, const Vec3& origin,
+                               std::vector<Triangle>& corners) {
+  validate(soup);
+  return Flattener(soup, options).run_in_order(origin, corners);
 }
 
 }  // namespace hem

@@ -15,4 +15,9 @@ struct FlattenOptions {
 /// will do, a Mesh's included; only what has a vertex that is not finite is left out.
 RenderBuffers flatten(const Soup& soup, const FlattenOptions& options = {});
 
+/// The same split vertices and triangles without reordering, lines or points, and measured from
+/// `origin`. `corners` gets those of each triangle.
+RenderBuffers flatten_in_order(const Soup& soup, const FlattenOptions& options, const Vec3& origin,
+                               std::vector<Triangle>& corners);
+
 }  // namespace hem

@@ -50,7 +50,7 @@ CornerNormals::CornerNormals(const Soup& soup, std::span<const Index> corner_spo
   const Faces& faces = soup.faces;
   parallel_for(faces.size(), [&](Index face) {
     const Index first = faces.first_corner(face);
-    const Index end = faces.first_corner(face + 1);
+    const Index end = faces.end_corner(face);
     face_normals_[face] = unit(soup.area_vector(face));
     if (first == end) return;
     const Normal last = unit(soup.corner_position(first) - soup.corner_position(end - 1));

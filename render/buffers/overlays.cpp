@@ -5,83 +5,34 @@
 #include "hem/core/soup/triangulate.h"
 
 namespace hem {
-namespace {
-
 using enum DefectKind;
 
-/// Collects coloured primitives on a soup's vertices.
-class Marker {
- public:
-  explicit Marker(const Soup& soup) : soup_(&soup) { out_.origin = float_origin(soup); }
-
-  void add(DefectKind kind, const Defect& defect) {
-    color_ = highlight_of(kind).color;
-    const std::span<const Index> v = defect.vertices;
-    switch (kind) {
-      case non_finite_vertex: break;
-      case non_manifold_vertex: add(Primitive::points, v); break;
-      case t_junction:
-        add(Primitive::points, v.first(1));
-        add(Primitive::lines, v.subspan(1));
-        break;
-      case crack:
-      case non_orientable:
-      case non_manifold_edge: add(Primitive::lines, v); break;
-      case degenerate_face:  // has no area to tint, and perhaps no length
-        add(Primitive::points, v);
-        add_loop(v);
-        break;
-      case hole: add_loop(v); break;
-      default:
-        for (const Index face : defect.faces) {
-          add_face(face);
-          if (kind != inside_out_shell) add_loop(soup_->faces[face]);
-        }
-    }
+void mark_defect(Marks& marks, const Soup& soup, DefectKind kind, const Defect& defect) {
+  const std::span<const Index> v = defect.vertices;
+  switch (kind) {
+    case non_finite_vertex:
+    case missing_resource: break;
+    case unused_vertex:
+    case non_manifold_vertex: marks.add(Primitive::points, soup, v); break;
+    case t_junction:
+      marks.add(Primitive::points, soup, v.first(1));
+      marks.add(Primitive::lines, soup, v.subspan(1));
+      break;
+    case crack:
+    case non_orientable:
+    case non_manifold_edge: marks.add(Primitive::lines, soup, v); break;
+    case degenerate_face:  // has no area to tint, and perhaps no length
+      marks.add(Primitive::points, soup, v);
+      marks.add_loop(soup, v);
+      break;
+    case hole: marks.add_loop(soup, v); break;
+    default:
+      for (const Index face : defect.faces) {
+        marks.add_face(soup, face);
+        if (kind != inside_out_shell) marks.add_loop(soup, soup.faces[face]);
+      }
   }
-
-  RenderBuffers finish() && {
-    std::vector<Index> all;
-    for (const Primitive primitive : {Primitive::triangles, Primitive::lines, Primitive::points}) {
-      const std::vector<Index>& indices = indices_[static_cast<std::size_t>(primitive)];
-      if (!indices.empty()) out_.ranges.push_back({primitive, none, count(all), count(indices)});
-      all.insert(all.end(), indices.begin(), indices.end());
-    }
-    out_.indices = std::move(all);
-    return std::move(out_);
-  }
-
- private:
-  void add(Primitive primitive, std::span<const Index> vertices) {
-    for (const Index vertex : vertices) {
-      const Eigen::Vector3f p = (soup_->positions[vertex] - out_.origin).cast<float>();
-      indices_[static_cast<std::size_t>(primitive)].push_back(out_.vertex_count());
-      out_.positions.insert(out_.positions.end(), p.begin(), p.end());
-      out_.colors.insert(out_.colors.end(), {color_.x(), color_.y(), color_.z(), 1});
-    }
-  }
-
-  void add_loop(std::span<const Index> ring) {
-    for (std::size_t i = 0; i < ring.size(); ++i)
-      add(Primitive::lines, std::array{ring[i], ring[(i + 1) % ring.size()]});
-  }
-
-  void add_face(Index face) {
-    std::vector<Triangle> triangles;
-    append_corner_triangles(*soup_, face, triangles);
-    for (Triangle& triangle : triangles) {
-      for (Index& item : triangle) item = soup_->faces.vertex(item);
-      add(Primitive::triangles, triangle);
-    }
-  }
-
-  const Soup* soup_;
-  Eigen::Vector3f color_;
-  std::array<std::vector<Index>, 3> indices_;
-  RenderBuffers out_;
-};
-
-}  // namespace
+}
 
 RenderBuffers wireframe(const Soup& soup) {
   const Faces& faces = soup.faces;
@@ -114,16 +65,15 @@ Highlight highlight_of(DefectKind kind) {
 }
 
 std::vector<RenderBuffers> defect_marks(const Model& model, const Defects& defects) {
-  std::vector<Marker> markers;
-  markers.reserve(model.parts.size());
-  for (const Part& part : model.parts) markers.emplace_back(part.soup);
+  std::vector<Marks> marks(model.parts.size());
   for (const DefectKind kind : defect_kinds)
-    for (Index i = 0; i < defects[kind].size() && !is_note(kind); ++i)
-      markers[defects[kind][i].part].add(kind, defects[kind][i]);
-  std::vector<RenderBuffers> marks;
-  marks.reserve(markers.size());
-  for (Marker& marker : markers) marks.push_back(std::move(marker).finish());
-  return marks;
+    for (Index i = 0; i < defects[kind].size() && !is_note(kind); ++i) {
+      const Defect defect = defects[kind][i];
+      marks[defect.part].color = highlight_of(kind).color;
+      mark_defect(marks[defect.part], model.parts[defect.part].soup, kind, defect);
+    }
+  return tabulate<RenderBuffers>(count(marks),
+                                 [&](Index i) { return std::move(marks[i]).finish(); });
 }
 
 }  // namespace hem

@@ -6,7 +6,7 @@
 
 #include "hem/core/detect/defect.h"
 #include "hem/core/soup/model.h"
-#include "hem/render/buffers/buffers.h"
+#include "hem/render/buffers/marks.h"
 
 namespace hem {
 
@@ -19,6 +19,9 @@ struct Highlight {
 };
 
 Highlight highlight_of(DefectKind kind);
+
+/// Marks one defect, in the current colour.
+void mark_defect(Marks& marks, const Soup& soup, DefectKind kind, const Defect& defect);
 
 /// For each part, the faces, edges and points that mark its errors.
 std::vector<RenderBuffers> defect_marks(const Model& model, const Defects& defects);

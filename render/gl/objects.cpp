@@ -5,6 +5,13 @@
 #include "hem/core/base/error.h"
 
 namespace hem::gl {
+namespace {
+
+auto attributes_of(const RenderBuffers& buffers) {
+  return std::array{&buffers.positions, &buffers.normals, &buffers.uvs, &buffers.colors};
+}
+
+}  // namespace
 
 Object::Object(PFNGLGENBUFFERSPROC generate, PFNGLDELETEBUFFERSPROC release)
     : name_(new GLuint, [release](const GLuint* name) {
@@ -68,7 +75,7 @@ VertexArray::VertexArray(const RenderBuffers& buffers)
     glBindBuffer(target, buffers_.emplace_back(glGenBuffers, glDeleteBuffers).name());
     glBufferData(target, static_cast<GLsizeiptr>(bytes), data, GL_STATIC_DRAW);
   };
-  const std::array attributes{&buffers.positions, &buffers.normals, &buffers.uvs, &buffers.colors};
+  const auto attributes = attributes_of(buffers);
   for (GLuint location = 0; location < attributes.size(); ++location) {
     const std::vector<float>& values = *attributes[location];
     if (values.empty()) continue;
@@ -78,6 +85,30 @@ VertexArray::VertexArray(const RenderBuffers& buffers)
     glEnableVertexAttribArray(location);
   }
   upload(GL_ELEMENT_ARRAY_BUFFER, buffers.index_data(), index_size_ * buffers.index_count());
+}
+
+VertexArray VertexArray::with(std::vector<DrawRange> ranges) const {
+  VertexArray other = *this;
+  other.ranges_ = std::move(ranges);
+  return other;
+}
+
+void VertexArray::update(const RenderBuffers& buffers, const LiveBuffers::Stale& stale) {
+  ranges_ = buffers.ranges;
+  auto buffer = buffers_.begin();
+  const auto upload = [&](const void* data, std::size_t stride,
+                          std::span<const LiveBuffers::Stretch> stretches) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, (buffer++)->name());
+    for (const auto [first, size] : stretches)
+      glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(stride * first),
+                      static_cast<GLsizeiptr>(stride * size),
+                      static_cast<const char*>(data) + stride * first);
+  };
+  for (const std::vector<float>* values : attributes_of(buffers))
+    if (!values->empty())
+      upload(values->data(), sizeof(float) * values->size() / buffers.vertex_count(),
+             stale.vertices);
+  upload(buffers.index_data(), index_size_, stale.indices);
 }
 
 void VertexArray::draw(const DrawRange& range) const {

@@ -7,8 +7,8 @@
 #include <memory>
 #include <vector>
 
-#include "hem/render/buffers/buffers.h"
 #include "hem/render/buffers/image.h"
+#include "hem/render/buffers/live_buffers.h"
 
 namespace hem::gl {
 
@@ -44,6 +44,11 @@ class VertexArray {
   const Vec3& origin() const { return origin_; }
   const std::vector<DrawRange>& ranges() const { return ranges_; }
   void draw(const DrawRange& range) const;
+
+  /// The same buffers, drawn in other ranges.
+  VertexArray with(std::vector<DrawRange> ranges) const;
+  /// Uploads the stretches that have changed in buffers of the same size.
+  void update(const RenderBuffers& buffers, const LiveBuffers::Stale& stale);
 
  private:
   Object array_;

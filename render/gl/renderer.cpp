@@ -10,9 +10,13 @@ namespace hem::gl {
 /// The drawing of one picture.
 class Renderer::Frame {
  public:
-  Frame(const Renderer& renderer, const Camera& camera, const Style& style, int width, int height)
-      : renderer_(renderer), style_(style), view_(camera.view()), size_(width, height) {
-    glViewport(0, 0, width, height);
+  Frame(const Renderer& renderer, const Camera& camera, const Style& style,
+        const Viewport& viewport)
+      : renderer_(renderer),
+        style_(style),
+        view_(camera.view()),
+        size_(viewport.width, viewport.height) {
+    glViewport(viewport.x, viewport.y, viewport.width, viewport.height);
     glDepthMask(GL_TRUE);
     glClearColor(0.16F, 0.17F, 0.2F, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -20,7 +24,7 @@ class Renderer::Frame {
     glDepthFunc(GL_LEQUAL);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    glPointSize(std::max(7.F, static_cast<float>(height) / 90));
+
     glUseProgram(renderer.program_.name());
     const Eigen::Matrix4f projection = camera.projection(size_.x() / size_.y()).cast<float>();
     glUniformMatrix4fv(uniform("projection"), 1, GL_FALSE, projection.data());
@@ -31,15 +35,19 @@ class Renderer::Frame {
     draw_surfaces(false, 0);
     glDepthMask(GL_FALSE);
     draw_surfaces(true, 0);
-    if (style_.wireframe || (style_.defects && renderer_.has_marks_)) make_room_for_overlays();
+    if (style_.wireframe || style_.vertices || !renderer_.layers_.empty()) make_room_for_overlays();
     glDisable(GL_CULL_FACE);
-    if (style_.wireframe) draw_overlay(&Shape::edges, {0.01F, 0.01F, 0.015F, 0.75F}, 0);
-    if (!style_.defects) return;
-    // Hidden defects show faintly through the surface.
-    glDepthFunc(GL_GREATER);
-    draw_overlay(&Shape::marks, {1, 1, 1, 0.3F}, 0);
-    glDepthFunc(GL_LEQUAL);
-    draw_overlay(&Shape::marks, {1, 1, 1, 1}, 1);
+    for (const Instance& instance : renderer_.instances_) {
+      const std::optional<Shape>& shape = renderer_.shapes_[instance.part];
+      if (shape && style_.wireframe)
+        draw_overlay(instance, shape->edges, {.spread = 0}, {0.01F, 0.01F, 0.015F, 0.6F});
+      if (!shape || !style_.vertices) continue;
+      std::vector<DrawRange> dots = shape->surface.ranges();
+      for (DrawRange& range : dots) range.primitive = Primitive::points;
+      draw_overlay(instance, shape->surface.with(std::move(dots)), {.points = 4}, {0, 0, 0, 1});
+    }
+    for (const auto& [number, layer] : renderer_.layers_)
+      if (style_.defects || number != defect_layer) draw_layer(layer);
   }
 
  private:
@@ -87,8 +95,10 @@ class Renderer::Frame {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glUniform2f(uniform("nudge"), 0, 0);
     glUniform1f(uniform("lift"), 0);
+    set_point_size(Pen{}.points);
     for (const Instance& instance : renderer_.instances_) {
-      const Shape& shape = renderer_.shapes_[instance.part];
+      if (!renderer_.shapes_[instance.part]) continue;
+      const Shape& shape = *renderer_.shapes_[instance.part];
       place(instance, shape.surface);
       for (const DrawRange& range : shape.surface.ranges()) {
         const bool has_paint = style_.materials && range.material < renderer_.paints_.size();
@@ -119,26 +129,43 @@ class Renderer::Frame {
     draw_side(GL_BACK, 1);
   }
 
-  /// Lines are `2 * spread + 1` pixels wide; core OpenGL promises only thin ones.
-  void draw_overlay(VertexArray Shape::* layer, const Eigen::Vector4f& color, int spread) const {
-    glUniform1i(uniform("is_lit"), 0);
+  void set_point_size(float pixels) const {
+    glPointSize(pixels * std::max(1.F, static_cast<float>(size_.y()) / 700));
+  }
+
+  void draw_layer(const Layer& layer) const {
     for (const Instance& instance : renderer_.instances_) {
-      const VertexArray& array = renderer_.shapes_[instance.part].*layer;
-      place(instance, array);
-      for (const DrawRange& range : array.ranges()) {
-        const bool is_area = range.primitive == Primitive::triangles;
-        use(renderer_.plain_, color.cwiseProduct(Eigen::Vector4f(1, 1, 1, is_area ? 0.4F : 1)),
-            AlphaMode::blend);
-        glUniform1i(uniform("is_point"), range.primitive == Primitive::points ? 1 : 0);
-        glUniform1f(uniform("lift"), layer == &Shape::edges || is_area ? 1e-4F : 5e-3F);
-        const int reach = range.primitive == Primitive::lines ? spread : 0;
-        for (int x = -reach; x <= reach; ++x)
-          for (int y = -reach; y <= reach; ++y) {
-            const Eigen::Vector2f nudge = (1.5 * Vec2(x, y)).cwiseQuotient(size_).cast<float>();
-            glUniform2fv(uniform("nudge"), 1, nudge.data());
-            array.draw(range);
-          }
-      }
+      const auto marks = layer.by_part.find(instance.part);
+      if (marks == layer.by_part.end()) continue;
+      Pen faint = layer.pen;
+      faint.spread = faint.hidden < 0.5F ? 0 : faint.spread;
+      glDepthFunc(GL_GREATER);
+      if (faint.hidden > 0) draw_overlay(instance, marks->second, faint, {1, 1, 1, faint.hidden});
+      glDepthFunc(GL_LEQUAL);
+      draw_overlay(instance, marks->second, layer.pen, {1, 1, 1, 1});
+    }
+  }
+
+  /// Wide lines are thin ones side by side; core OpenGL promises no others.
+  void draw_overlay(const Instance& instance, const VertexArray& array, const Pen& pen,
+                    const Eigen::Vector4f& color) const {
+    glUniform1i(uniform("is_lit"), 0);
+    set_point_size(pen.points);
+    place(instance, array);
+    for (const DrawRange& range : array.ranges()) {
+      const bool is_area = range.primitive == Primitive::triangles;
+      const bool is_point = range.primitive == Primitive::points;
+      use(renderer_.plain_, color.cwiseProduct(Eigen::Vector4f(1, 1, 1, is_area ? pen.areas : 1)),
+          AlphaMode::blend);
+      glUniform1i(uniform("is_point"), is_point ? 1 : 0);
+      const int reach = range.primitive == Primitive::lines ? pen.spread : 0;
+      glUniform1f(uniform("lift"), is_point || reach > 0 ? 3e-3F : 1e-4F);
+      for (int x = -reach; x <= reach; ++x)
+        for (int y = -reach; y <= reach; ++y) {
+          const Eigen::Vector2f nudge = (1.5 * Vec2(x, y)).cwiseQuotient(size_).cast<float>();
+          glUniform2fv(uniform("nudge"), 1, nudge.data());
+          array.draw(range);
+        }
     }
   }
 
@@ -148,9 +175,10 @@ class Renderer::Frame {
   Vec2 size_;
 };
 
-Renderer::Renderer(const Model& model, const Defects& defects, const FlattenOptions& options)
+Renderer::Renderer(const Model& model)
     : program_(make_program(shaders::vertex, shaders::fragment)),
       plain_{{}, make_texture({1, 1, {{255, 255, 255, 255}}}, false)},
+      shapes_(model.parts.size()),
       instances_(model.instances) {
   std::map<std::pair<const std::string*, bool>, Object> textures;
   for (const Material& material : model.materials) {
@@ -163,17 +191,37 @@ Renderer::Renderer(const Model& model, const Defects& defects, const FlattenOpti
       entry->second = make_texture(*image, map->clamped);
     paint.texture = entry->second;
   }
+}
+
+Renderer::Renderer(const Model& model, const Defects& defects, const FlattenOptions& options)
+    : Renderer(model) {
   const std::vector<RenderBuffers> marks = defect_marks(model, defects);
-  for (std::size_t i = 0; i < model.parts.size(); ++i) {
+  for (Index i = 0; i < count(model.parts); ++i) {
     const RenderBuffers buffers = flatten(model.parts[i].soup, options);
-    shapes_.push_back({VertexArray(buffers), VertexArray(wireframe(model.parts[i].soup)),
-                       VertexArray(marks[i]), !buffers.colors.empty()});
-    has_marks_ |= !marks[i].ranges.empty();
+    shapes_[i] = {VertexArray(buffers), VertexArray(wireframe(model.parts[i].soup)),
+                  !buffers.colors.empty()};
+    mark(defect_layer, i, marks[i], defect_pen);
   }
 }
 
-void Renderer::draw(const Camera& camera, const Style& style, int width, int height) const {
-  Frame(*this, camera, style, width, height).draw();
+void Renderer::show(Index part, LiveBuffers& live) {
+  const RenderBuffers& buffers = live.buffers();
+  const LiveBuffers::Stale stale = live.take_stale();
+  const bool is_new = stale.is_all || !shapes_[part];
+  VertexArray surface = is_new ? VertexArray(buffers) : shapes_[part]->surface;
+  if (!is_new) surface.update(buffers, stale);
+  shapes_[part] = {surface, surface.with({live.edges()}), !buffers.colors.empty()};
+}
+
+void Renderer::mark(int layer, Index part, const RenderBuffers& marks, const Pen& pen) {
+  if (layers_.contains(layer)) layers_[layer].by_part.erase(part);
+  if (marks.ranges.empty()) return;
+  layers_[layer].pen = pen;
+  layers_[layer].by_part.emplace(part, marks);
+}
+
+void Renderer::draw(const Camera& camera, const Style& style, const Viewport& viewport) const {
+  Frame(*this, camera, style, viewport).draw();
 }
 
 }  // namespace hem::gl

@@ -6,30 +6,38 @@
 #include "hem/core/soup/model.h"
 #include "hem/render/buffers/appearance.h"
 #include "hem/render/buffers/flatten.h"
-#include "hem/render/gl/camera.h"
 #include "hem/render/gl/objects.h"
+#include "hem/render/scene/camera.h"
+#include "hem/render/scene/style.h"
 
 namespace hem::gl {
 
-enum class BackFaces : std::uint8_t { warn, cull, show };
-
-/// How a model is drawn.
-struct Style {
-  BackFaces back_faces = BackFaces::warn;
-  bool wireframe = false;
-  bool defects = true;
-  bool materials = true;  ///< textures and material colours
+/// A part of the framebuffer, in pixels from its lower left corner.
+struct Viewport {
+  int x, y, width, height;
 };
 
 /// Draws a model from the buffers that `flatten` makes, with OpenGL 3.3 core. The context must be
-/// current for all of its life.
+/// current for all of its life. It keeps no reference to any argument.
 class Renderer {
  public:
-  /// Marks the errors among `defects`. It keeps no reference to its arguments.
+  /// Takes a model's materials and instances. Its parts stay empty until they are shown.
+  explicit Renderer(const Model& model);
+  /// Shows all of a model, and marks the errors among `defects`.
   Renderer(const Model& model, const Defects& defects, const FlattenOptions& options = {});
 
-  /// Fills the bound framebuffer.
-  void draw(const Camera& camera, const Style& style, int width, int height) const;
+  /// Shows a part as these buffers have it, and uploads only what has changed in them.
+  void show(Index part, LiveBuffers& live);
+
+  /// The layer that `Style::defects` switches. Others are drawn in the order of their numbers.
+  static constexpr int defect_layer = 0;
+
+  /// Sets a part's marks in a layer.
+  void mark(int layer, Index part, const RenderBuffers& marks, const Pen& pen);
+  void clear(int layer) { layers_.erase(layer); }
+
+  /// Clears the bound framebuffer, and draws into a part of it.
+  void draw(const Camera& camera, const Style& style, const Viewport& viewport) const;
 
  private:
   struct Paint {
@@ -37,17 +45,21 @@ class Renderer {
     Object texture;
   };
   struct Shape {
-    VertexArray surface, edges, marks;
+    VertexArray surface, edges;
     bool has_colors;
+  };
+  struct Layer {
+    Pen pen;
+    std::map<Index, VertexArray> by_part;
   };
   class Frame;
 
   Object program_;
   Paint plain_;
   std::vector<Paint> paints_;
-  std::vector<Shape> shapes_;
+  std::vector<std::optional<Shape>> shapes_;
   std::vector<Instance> instances_;
-  bool has_marks_ = false;
+  std::map<int, Layer> layers_;
 };
 
 }  // namespace hem::gl

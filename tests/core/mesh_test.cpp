@@ -1,5 +1,6 @@
 #include "hem/core/mesh/mesh.h"
 
+#include "hem/core/mesh/flaws.h"
 #include "hem/core/mesh/kernel.h"
 #include "hem/core/mesh/query.h"
 #include "hem/tests/support/support.h"
@@ -10,7 +11,7 @@ TEST_CASE("half-edges link up, and elements keep their numbers") {
   for (const Soup& soup :
        {box(), grid(3, 2), torus(6, 5), sphere(80), without(sphere(5), {0, 40})}) {
     const Mesh mesh = build(soup);
-    CHECK(mesh.soup() == soup);
+    CHECK(mesh.to_soup() == soup);
     CHECK_FALSE(any_index(mesh.halfedge_count(), [&](Index h) {
       const Index corner = mesh.corner(h);
       return mesh.previous(mesh.next(h)) != h || mesh.from(mesh.next(h)) != mesh.to(h) ||
@@ -50,7 +51,7 @@ TEST_CASE("genus, borders and normals") {
 TEST_CASE("a linear attribute is interpolated exactly") {
   const Mesh mesh = build(with_uvs(grid(2, 1)));
   const std::vector<double> uv =
-      interpolate(mesh, *mesh.soup().attributes.find(channel::uv), 1, {1.25, 0.5, 0});
+      interpolate(mesh, *mesh.arrays().attributes.find(channel::uv), 1, {1.25, 0.5, 0});
   CHECK(uv.at(0) == about(1.25));
   CHECK(uv.at(1) == about(0.5));
 }
@@ -70,7 +71,7 @@ TEST_CASE("a mesh cannot be made invalid") {
   CHECK_THROWS_AS(mesh.set_position(0, Vec3::Constant(std::nan(""))), Error);
   CHECK_THROWS_AS(mesh.set_position(8, Vec3::Zero()), Error);
   CHECK_THROWS_AS(mesh.set_attribute(make_channel("heat", Domain::face, 1, {1, 2})), Error);
-  CHECK(mesh.soup() == box());
+  CHECK(mesh.to_soup() == box());
 }
 
 TEST_CASE("a mesh finds its T-junctions") {

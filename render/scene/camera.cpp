@@ -1,9 +1,9 @@
-#include "hem/render/gl/camera.h"
+#include "hem/render/scene/camera.h"
 
 #include <algorithm>
 #include <numbers>
 
-namespace hem::gl {
+namespace hem {
 namespace {
 
 constexpr double degree = std::numbers::pi / 180;
@@ -26,12 +26,12 @@ Eigen::Matrix3d Camera::axes() const {
       .toRotationMatrix();
 }
 
-void Camera::fit(double aspect) {
-  target_ = scene_.center();
-  distance_ = scene_.diagonal().norm() / 2;
+void Camera::look_at(const Box& box, double aspect) {
+  target_ = box.center();
+  distance_ = box.diagonal().norm() / 2;
   for (int corner = 0; corner < 8; ++corner) {
     const Vec3 p =
-        axes().transpose() * (scene_.corner(static_cast<Box::CornerType>(corner)) - target_);
+        axes().transpose() * (box.corner(static_cast<Box::CornerType>(corner)) - target_);
     distance_ =
         std::max(distance_,
                  p.z() + 1.05 * std::max(std::abs(p.x()) / aspect, std::abs(p.y())) / half_height);
@@ -52,6 +52,20 @@ void Camera::zoom(double factor) {
   distance_ = std::clamp(distance_ / factor, 1e-6 * size, 1e3 * size);
 }
 
+void Camera::approach(const Camera& goal, double share) {
+  target_ += share * (goal.target_ - target_);
+  distance_ += share * (goal.distance_ - distance_);
+}
+
+Vec3 Camera::direction_through(const Vec2& place) const {
+  return axes() * Vec3(2 * half_height * place.x(), 2 * half_height * place.y(), -1);
+}
+
+Vec2 Camera::place_of(const Vec3& seen) {
+  return seen.z() < 0 ? Vec2(seen.head<2>() / (-2 * half_height * seen.z()))
+                      : Vec2::Constant(std::nan(""));
+}
+
 Transform Camera::view() const {
   return Eigen::Translation3d(0, 0, -1) * Transform(axes().transpose() / distance_) *
          Eigen::Translation3d(-target_);
@@ -68,4 +82,4 @@ Eigen::Matrix4d Camera::projection(double aspect) const {
                          {0, 0, -1, 0}};
 }
 
-}  // namespace hem::gl
+}  // namespace hem

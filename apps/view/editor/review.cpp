@@ -1,0 +1,54 @@
+#include "hem/apps/view/editor/review.h"
+
+#include "hem/render/buffers/overlays.h"
+
+namespace hem::view {
+
+void Review::reset(Index parts) {
+  parts_.assign(parts, {});
+  entries_.clear();
+  stale_.clear();
+  outdate_all();
+}
+
+void Review::outdate_all() {
+  for (Index part = 0; part < count(parts_); ++part) outdate(part);
+}
+
+void Review::start(const edit::Document& document, Goal goal, const Insights& insights,
+                   const FlattenOptions& options) {
+  if (stale_.empty() || worker_.is_busy()) return;
+  const auto snapshots = std::make_shared<std::vector<std::pair<Index, edit::Snapshot>>>();
+  for (const Index part : std::exchange(stale_, {}))
+    snapshots->emplace_back(part, edit::Snapshot(document.body(part)));
+  worker_.start([=](const Progress& progress) {
+    std::map<Index, Part> done;
+    for (const auto& [part, snapshot] : *snapshots) {
+      if (!progress("checking", 0)) break;
+      const Soup& soup = snapshot.model.parts[0].soup;
+      const Defects found = check(snapshot.model, {.goal = goal}).defects;
+      done[part] = {snapshot.renumbered(found), std::move(defect_marks(snapshot.model, found)[0]),
+                    insight_marks(soup, insights, options), soup.vertex_count(), soup.faces.size()};
+    }
+    return done;
+  });
+}
+
+bool Review::collect(std::chrono::milliseconds patience) {
+  std::optional<std::map<Index, Part>> done = worker_.take(patience);
+  if (!done) return false;
+  for (auto& [part, result] : *done)
+    if (part < count(parts_) && !stale_.contains(part)) parts_[part] = std::move(result);
+  entries_.clear();
+  for (const DefectKind kind : defect_kinds)
+    for (Index part = 0; part < count(parts_); ++part)
+      for (Index number = 0; number < parts_[part].defects[kind].size(); ++number)
+        entries_.push_back({kind, part, number});
+  return true;
+}
+
+std::span<const Review::Entry> Review::entries(DefectKind kind) const {
+  return std::ranges::equal_range(entries_, kind, {}, &Entry::kind);
+}
+
+}  // namespace hem::view

@@ -1,0 +1,142 @@
+// The bevelled edges at a vertex part its faces into fans, and each fan draws back to a vertex of
+// its own. Strips fill the gaps along the edges, and a cap the gap between three or more fans.
+
+#include "hem/core/edit/kit.h"
+
+namespace hem::edit {
+namespace {
+
+class Beveller {
+ public:
+  Beveller(Mesh& mesh, std::span<const Edge> edges, double width)
+      : mesh_(mesh),
+        width_(width),
+        halfedges_(checked_halfedges(mesh, edges)),
+        patch_(mesh.arrays()) {}
+
+  std::vector<Index> run() {
+    std::vector<Index> ends;
+    for (const Index h : halfedges_) {
+      if (mesh_.is_border_edge(h))
+        refuse("edge {}-{} lies on a border, so it has only one face", mesh_.from(h), mesh_.to(h));
+      ends.push_back(mesh_.from(h));
+    }
+    for (const Index vertex : as_set(std::move(ends))) {
+      const std::vector<Fan> fans = fans_at(
+          mesh_, vertex, [](Index) { return true; }, [&](Index h) { return is_bevelled(h); });
+      fans.size() == 1 ? end_strip(fans[0]) : part(fans);
+    }
+    require_unfolded(mesh_, places_, "the bevel is too wide");
+    rewrite_faces();  // first, so that they keep their numbers
+    const auto rewritten = std::ssize(patch_.parents());
+    for (const Index h : halfedges_)
+      if (h % 2 == 0) add_strip(h);
+    for (const auto& [parent, ring] : caps_) patch_.add_turned_face(parent, ring);
+    std::vector<Index> added = commit(mesh_, patch_);
+    resample(mesh_, slides_);
+    added.erase(added.begin(), added.begin() + rewritten);
+    return added;
+  }
+
+ private:
+  bool is_bevelled(Index h) const { return contains(halfedges_, h); }
+
+  /// The point on one edge that is `width_` from another. Both leave the same vertex.
+  Vec3 point_along(Index rail, Index bevelled) const {
+    const Vec3 along = vector_of(mesh_, rail);
+    const double sine = along.normalized().cross(vector_of(mesh_, bevelled).normalized()).norm();
+    const double share = width_ / std::max(sine, 0.2) / along.norm();
+    if (!(share < 1))
+      refuse("the bevel is too wide for edge {}-{}", mesh_.from(rail), mesh_.to(rail));
+    return mesh_.position(mesh_.from(rail)) + share * along;
+  }
+
+  /// A new vertex for the corners of `moved`.
+  Index draw_back(std::span<const Index> moved, const Vec3& point) {
+    const Index vertex = patch_.add_vertex(point, {{mesh_.from(moved[0]), 1}});
+    slides_.push_back(slide_to(mesh_, mesh_.from(moved[0]), point, vertex));
+    for (const Index h : moved) {
+      stand_ins_[mesh_.corner(h)] = {vertex};
+      places_[mesh_.corner(h)] = point;
+    }
+    return vertex;
+  }
+
+  void add_cap(Index beside, std::span<const Index> vertices) {
+    std::vector<Corner> ring;
+    for (const Index vertex : vertices) ring.push_back({vertex, mesh_.corner(beside)});
+    caps_.emplace_back(mesh_.face(beside), std::move(ring));
+  }
+
+  void part(std::span<const Fan> fans) {
+    std::vector<Index> vertices;
+    for (const Fan& fan : fans) {
+      const Index last = turned(mesh_, fan.back());
+      vertices.push_back(draw_back(fan, !is_bevelled(fan[0]) ? point_along(fan[0], last)
+                                        : !is_bevelled(last) ? point_along(last, fan[0])
+                                                             : inset_point(mesh_, fan, width_)));
+    }
+    if (vertices.size() > 2) add_cap(fans[0][0], vertices);
+  }
+
+  /// Where a strip ends, its two faces draw back along their other edges, whose faces gain a
+  /// corner.
+  void end_strip(const Fan& fan) {
+    const Index vertex = mesh_.from(fan[0]);
+    if (fan.size() < 3) refuse("a bevel cannot end at vertex {}, which has only two edges", vertex);
+    const std::span<const Index> all = fan;
+    const Index left = draw_back(all.first(1), point_along(fan[1], fan[0]));
+    const Index right = draw_back(all.last(1), point_along(fan.back(), fan[0]));
+    if (fan.size() == 3) {
+      stand_ins_[mesh_.corner(fan[1])] = {right, left};
+      return;
+    }
+    stand_ins_[mesh_.corner(fan[1])] = {vertex, left};
+    stand_ins_[mesh_.corner(fan[fan.size() - 2])] = {right, vertex};
+    add_cap(fan[0], std::array{right, left, vertex});
+  }
+
+  /// All its values come from one side, so that no texture is smeared across a seam.
+  void add_strip(Index h) {
+    const Index twin = Mesh::twin(h);
+    const auto at = [&](Index corner_of, Index values_of) {
+      return Corner{stand_ins_.at(mesh_.corner(corner_of))[0], mesh_.corner(values_of)};
+    };
+    const Index end = mesh_.next(h);
+    patch_.add_turned_face(
+        mesh_.face(h), std::array{at(end, end), at(h, h), at(mesh_.next(twin), h), at(twin, end)});
+  }
+
+  void rewrite_faces() {
+    const Faces& faces = mesh_.arrays().faces;
+    std::vector<Index> changed;
+    for (const auto& [corner, vertices] : stand_ins_) changed.push_back(faces.face_of(corner));
+    for (const Index face : as_set(std::move(changed))) {
+      std::vector<Corner> ring;
+      for (const Index corner : faces.corners(face))
+        for (const Index vertex :
+             stand_ins_.try_emplace(corner, 1, faces.vertex(corner)).first->second)
+          ring.push_back({vertex, corner, corner});
+      patch_.remove_face(face);
+      patch_.add_face(face, ring);
+    }
+  }
+
+  Mesh& mesh_;
+  double width_;
+  std::vector<Index> halfedges_;
+  Patch patch_;
+  std::map<Index, std::vector<Index>> stand_ins_;  // the vertices that replace each corner
+  std::map<Index, Vec3> places_;                   // of the corners that only move
+  std::vector<std::pair<Index, std::vector<Corner>>> caps_;
+  std::vector<Slide> slides_;
+};
+
+}  // namespace
+
+std::vector<Index> bevel(Mesh& mesh, std::span<const Edge> edges, double width) {
+  if (!(width > 0 && std::isfinite(width))) refuse("the width must be a length above 0");
+  return Beveller(mesh, edges, width).run();
+}
+
+}  // namespace hem::edit

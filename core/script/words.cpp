@@ -1,0 +1,76 @@
+#include "hem/core/script/words.h"
+
+#include <fmt/format.h>
+
+#include "hem/core/base/strings.h"
+#include "hem/core/mesh/mesh.h"
+
+namespace hem::edit {
+namespace {
+
+[[noreturn]] void refuse_word(std::string_view word, std::string_view expected) {
+  throw Refusal(word.empty()
+                    ? fmt::format("{} is missing", expected)
+                    : fmt::format("'{}' is not {}", printable(word.substr(0, 40)), expected));
+}
+
+Index index_from(std::string_view digits, std::string_view word) {
+  Index value = 0;
+  const auto [stop, status] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (status != std::errc() || stop != digits.data() + digits.size() || value == none)
+    refuse_word(word, "an index");
+  return value;
+}
+
+}  // namespace
+
+bool same_name(std::string_view a, std::string_view b) {
+  const auto plain = [](char c) { return c == '_' ? '-' : to_lower(c); };
+  return std::ranges::equal(a, b, {}, plain, plain);
+}
+
+bool Words::take(std::string_view word, std::string_view or_word) {
+  Scanner ahead = in_;
+  const std::string_view given = ahead.word();
+  if (given.empty() || !(same_name(given, word) || same_name(given, or_word))) return false;
+  in_ = ahead;
+  return true;
+}
+
+double Words::number() {
+  const std::string_view word = next();
+  try {
+    if (const double value = Scanner(word).number(); std::isfinite(value)) return value;
+  } catch (
+      const Error&) {  // NOLINT(bugprone-empty-catch): its message names a line, which is not ours
+  }
+  refuse_word(word, "a number");
+}
+
+Index Words::index() {
+  const std::string_view word = next();
+  return index_from(word, word);
+}
+
+std::pair<Index, Index> Words::range() {
+  const std::string_view word = next();
+  const std::size_t dash = word.find('-');
+  const Index first = index_from(word.substr(0, dash), word);
+  const Index last =
+      dash == std::string_view::npos ? first : index_from(word.substr(dash + 1), word);
+  if (last < first) refuse_word(word, "a rising range");
+  return {first, last};
+}
+
+DefectKind Words::defect_kind() {
+  for (const DefectKind kind : defect_kinds)
+    if (take(name(kind))) return kind;
+  refuse_word(next(), "a kind of defect, such as t_junction");
+}
+
+void Words::require_end() {
+  if (!empty())
+    throw Refusal(fmt::format("'{}' is one word too many", printable(next().substr(0, 40))));
+}
+
+}  // namespace hem::edit

@@ -1,0 +1,65 @@
+#include "hem/core/soup/excerpt.h"
+
+#include "hem/core/base/sets.h"
+
+namespace hem {
+namespace {
+
+/// Replaces each item, which is `none` or below `range`, by its rank. Returns the set of them.
+std::vector<Index> rank_all(std::vector<Index>& items, Index range) {
+  std::vector<Index> set;
+  std::vector<Index> ranks;  // a table, where that is no larger than the work
+  if (count(items) > range / 32) {
+    ranks = large_vector<Index>(range, none);
+    for (const Index item : items)
+      if (item != none) ranks[item] = 0;
+    set = indices_where(range, [&](Index i) { return ranks[i] == 0; });
+    parallel_for(count(set), [&](Index i) { ranks[set[i]] = i; });
+  } else {
+    set = as_set(items);
+    std::erase(set, none);
+  }
+  parallel_for(count(items), [&](Index i) {
+    if (items[i] != none) items[i] = ranks.empty() ? rank(set, items[i]) : ranks[items[i]];
+  });
+  return set;
+}
+
+Channel channel_of(const Channel& whole, std::span<const Index> elements) {
+  Channel part{whole.name, whole.domain, whole.width, whole.blend, whole.type};
+  part.rows = gather(whole.rows, elements);
+  const std::vector<Index> rows = rank_all(part.rows, whole.row_count());
+  const Index width = whole.width;
+  if (width == 0) part.texts = gather(whole.texts, rows);
+  part.values = tabulate<double>(width * count(rows),
+                                 [&](Index i) { return whole.row(rows[i / width])[i % width]; });
+  return part;
+}
+
+}  // namespace
+
+Excerpt excerpt(const Soup& whole, std::vector<Index> faces, std::span<const Index> more_vertices) {
+  Excerpt part;
+  Lists polygons;
+  polygons.starts = offsets(count(faces), [&](Index i) { return whole.faces.degree(faces[i]); });
+  part.corners = large_vector<Index>(polygons.starts.back());
+  parallel_for(count(faces), [&](Index i) {
+    std::ranges::copy(whole.faces.corners(faces[i]), part.corners.begin() + polygons.starts[i]);
+  });
+  polygons.items = tabulate<Index>(count(part.corners),
+                                   [&](Index c) { return whole.faces.vertex(part.corners[c]); });
+  append(polygons.items, more_vertices);
+  part.vertices = rank_all(polygons.items, whole.vertex_count());
+  polygons.items.resize(part.corners.size());
+  part.faces = std::move(faces);
+  part.soup = {.positions = gather(whole.positions, part.vertices),
+               .faces = Faces(std::move(polygons)),
+               .precision = whole.precision};
+  for (const Channel& channel : whole.attributes)
+    part.soup.attributes.set(channel_of(channel, channel.domain == Domain::vertex ? part.vertices
+                                                 : channel.domain == Domain::face ? part.faces
+                                                                                  : part.corners));
+  return part;
+}
+
+}  // namespace hem
