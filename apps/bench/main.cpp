@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <meshoptimizer.h>
 
+#include "hem/apps/bench/editing.h"
 #include "hem/apps/bench/inputs.h"
 #include "hem/apps/bench/openmesh_peer.h"
 #include "hem/apps/bench/race.h"
@@ -137,6 +138,7 @@ int run(int argc, char** argv) {
   race_surface(track);
   race_export(track, soup);
   race_solid(track, narrow);
+  race_editing(track, triangles);
   return cli::exit_ok;
 }
 

@@ -37,7 +37,7 @@ bool Channel::same_rows(Index a, Index b) const {
 bool Channel::close_rows(Index a, Index b) const {
   if (a == b || a == none || b == none || width == 0) return same_rows(a, b);
   return std::ranges::equal(row(a), row(b), [](double x, double y) {
-    return std::abs(x - y) <= 1e-9 * (1 + std::abs(x));
+    return std::abs(x - y) <= 2e-6 * (1 + std::abs(x));
   });
 }
 

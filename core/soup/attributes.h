@@ -65,7 +65,7 @@ struct Channel {
 
   /// Whether two rows, either of which may be `none`, hold the same value.
   bool same_rows(Index a, Index b) const;
-  /// The same, but for the rounding that blends leave.
+  /// The same, but for what blending numbers of six decimals leaves.
   bool close_rows(Index a, Index b) const;
 
   /// Appends a row, and returns its number.

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include <fmt/format.h>
 #include "hem/core/io/write.h"
 #include "hem/tests/support/support.h"
-#include <fmt/format.h>
 
 namespace hem::test {
 
@@ -43,6 +43,34 @@ TEST_CASE("a surface whose cuts STL would undo fails, and names --solid") {
   CHECK(outcome.status == 1);
   CHECK(has(outcome.out, "--solid"));
   CHECK(scratch.run("hem repair a.stl -o b.obj --surface").status == 0);
+}
+
+TEST_CASE("edit takes commands from options, a script or standard input") {
+  const Scratch scratch;
+  write_model(make_model(box()), scratch / "a.obj");
+  scratch.write("raise", "select face 1\nextrude 0.5\n");
+  CHECK(scratch
+            .run("hem edit a.obj -o b.obj -e 'select face 1' -e 'extrude 0.5' && "
+                 "hem edit a.obj -o c.obj --script raise && hem edit a.obj -o d.obj < raise && "
+                 "cmp b.obj c.obj && cmp b.obj d.obj && ! cmp a.obj b.obj")
+            .status == 0);
+
+  scratch.write("bad", "select face 1\nextrude 0.5\n\nselect edge 0 7\n");
+  const Outcome refused = scratch.run("hem edit a.obj -o e.obj --script bad");
+  CHECK(refused.status == 2);
+  CHECK(refused.err == "hem: bad: line 4: select: there is no edge 0-7\n");
+  CHECK_FALSE(std::filesystem::exists(scratch / "e.obj"));
+}
+
+TEST_CASE("on a terminal, edit prompts and goes on after a refusal") {
+  const Scratch scratch;
+  write_model(make_model(box()), scratch / "a.obj");
+  scratch.write("typed", "help\nflip\nselect face 1\npoke\ndone\n");
+  const Outcome outcome = scratch.run("script -qec 'hem edit a.obj -o b.obj' /dev/null < typed");
+  CHECK(outcome.status == 0);
+  for (const char* said : {"extrude DISTANCE", "nothing is selected", "1 face> "})
+    CHECK(has(outcome.out, said));
+  CHECK(has(scratch.run("hem check b.obj").out, "9 faces"));
 }
 
 TEST_CASE("repair makes a solid in every format, unless it runs out of time") {

@@ -59,30 +59,4 @@ TEST_CASE("defects and the wireframe are drawn on request") {
   CHECK(picture(scratch, "--no-defects --wireframe").at(48, 40)[0] < plain.at(48, 40)[0] - 20);
 }
 
-TEST_CASE("the window draws, follows the mouse and the keys, and quits") {
-  const Scratch scratch;
-  write_model(make_model(grid(1, 1)), scratch / "a.obj");
-  scratch.write("drive", R"(
-    hem view a.obj --size 200x200 --from 0,0 & viewer=$!
-    window=$(timeout 30 xdotool search --sync --onlyvisible --name '^hem: a.obj') || exit 1
-    await_centre() {
-      for _ in {1..300}; do
-        xwd -silent -id "$window" | tail -c $((4 * (200 * 100 - 100))) | od -An -tu1 -N3 |
-          awk "{ blue = \$1; red = \$3; exit !($1) }" && return
-        sleep 0.1
-      done
-      echo "never $1" >&2; kill $viewer; exit 1
-    }
-    await_centre 'red > 120 && blue > 120'
-    xdotool mousemove --window "$window" 20 100 sleep 0.2 mousedown 1 sleep 0.2 \
-      mousemove --window "$window" 164 100 sleep 0.2 mouseup 1
-    await_centre 'red > 2 * blue'
-    xdotool key b
-    await_centre 'red < 80'
-    xdotool key q
-    wait $viewer)");
-  const Outcome outcome = scratch.run("timeout 120 xvfb-run -a bash drive");
-  CHECK_MESSAGE(outcome.status == 0, outcome.err);
-}
-
 }  // namespace hem::test

@@ -72,9 +72,7 @@ void add_select(ActionList& list) {
   add_mode("Vertices", "1", edit::Element::vertex, "select mode vertex");
   add_mode("Edges", "2", edit::Element::edge, "select mode edge");
   add_mode("Faces", "3", edit::Element::face, "select mode face");
-  list.add(
-      "Box reaches hidden elements", "Alt+Z", [](Editor& editor) { editor.x_ray ^= true; },
-      &Editor::x_ray);
+  list.add("X-ray boxes", "Alt+Z", [](Editor& editor) { editor.x_ray ^= true; }, &Editor::x_ray);
   list.group("Select");
   list.add_line("All", "A", "select all");
   list.add_line("None", "Alt+A", "select none");

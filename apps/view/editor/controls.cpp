@@ -114,6 +114,8 @@ void Controls::press(std::string_view key) {
   }
   if (key == "Esc")
     return editor_.dialog == Dialog::closed ? editor_.session.cancel() : editor_.dismiss();
+  if (key == "Enter" && editor_.dialog == Dialog::unsaved) return editor_.leave(true);
+  if (key == "Enter" && editor_.dialog == Dialog::not_manifold) return editor_.make_manifold();
   if (editor_.dialog != Dialog::closed) return;
   const std::string_view named = key == "Delete" ? "X" : key == "Ctrl+Y" ? "Ctrl+Shift+Z" : key;
   for (const Action& action : actions())

@@ -10,11 +10,11 @@ namespace hem::view {
 
 /// What the command line says about the picture, for the window and the PNG alike.
 struct Settings {
-  ReadOptions read;
-  FlattenOptions flatten;
-  Style style;
-  std::optional<Goal> goal;
-  std::optional<UpAxis> up;
+  ReadOptions read{};
+  FlattenOptions flatten{};
+  Style style{};
+  std::optional<Goal> goal{};
+  std::optional<UpAxis> up{};
   std::array<int, 2> size{1024, 768};
   std::array<double, 2> direction{35, 25};
   double zoom = 1;

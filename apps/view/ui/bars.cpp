@@ -67,7 +67,7 @@ void draw_toolbar(Editor& editor) {
   button("Vertex", "Vertices", 0.1F);
   button("Edge", "Edges", 0.1F);
   button("Face", "Faces", 0.8F);
-  button("X-ray", "Box reaches hidden elements", 0.8F);
+  button("X-ray", "X-ray boxes", 0.8F);
   button("Wire", "Wireframe", 0.1F);
   button("Borders", "Borders", 0.1F);
   button("Normals", "Normals", 0.1F);

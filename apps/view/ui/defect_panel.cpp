@@ -15,7 +15,7 @@ void draw_entries(Editor& editor, std::span<const Review::Entry> entries, bool s
   ImGui::PushStyleColor(ImGuiCol_ChildBg, ImVec4(0, 0, 0, 0));
   ImGui::BeginChild("entries", {0, pitch * std::min<int>(count(entries), most_rows)});
   ImGui::PopStyleColor();
-  ImGui::Indent(em(1.2F));
+  ImGui::Indent(em(1.05F));
   if (shows_focus)
     ImGui::SetScrollY(pitch * (std::ranges::lower_bound(entries, *editor.focus) - entries.begin() -
                                most_rows / 2.F));
@@ -36,11 +36,12 @@ void draw_kind(Editor& editor, DefectKind kind, bool shows_focus) {
   if (entries.empty()) return;
   ImGui::PushID(static_cast<int>(kind));
   if (shows_focus) ImGui::SetNextItemOpen(true);
+  ImGui::SetCursorPosX(0);
   const bool is_open = ImGui::TreeNodeEx(
       "##kind", ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_AllowItemOverlap |
                     ImGuiTreeNodeFlags_SpanAvailWidth |
                     (is_note(kind) ? 0 : ImGuiTreeNodeFlags_DefaultOpen));
-  ImGui::SameLine(em(1.9F));
+  ImGui::SameLine(em(1.7F));
   text(title_of(kind), is_note(kind) ? dim_color
                                      : on_screen(highlight_of(kind).color * 0.85F +
                                                  Eigen::Vector3f::Constant(0.15F)));
