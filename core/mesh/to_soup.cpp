@@ -54,10 +54,7 @@ Soup Mesh::to_soup(Origins* origins) const {
   Excerpt live = excerpt(soup_, indices_where(face_count(), [&](Index f) { return has_face(f); }),
                          indices_where(vertex_count(), [&](Index v) { return has_vertex(v); }));
   Soup& soup = live.soup;
-  soup.lines = soup_.lines;
-  soup.points = soup_.points;
-  for (std::vector<Index>* vertices : {&soup.lines.items, &soup.points})
-    for (Index& vertex : *vertices) vertex = rank(live.vertices, vertex);
+  live.take_along(soup_.lines, soup_.points);
 
   std::vector<std::string> returned = journal_->lent;
   if (revision() == 0) {

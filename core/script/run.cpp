@@ -109,9 +109,10 @@ Document::Action parse_action(std::string_view verb, Words& words) {
 }  // namespace
 
 Reply run_command(Document& document, std::string_view line, const Progress& progress) {
-  Words words(line);
+  const std::string tame = printable(line);
+  Words words(tame);
   const std::string_view verb = words.next();
-  const std::string text = printable(Scanner(line).rest_of_line());
+  const std::string text(Scanner(tame).rest_of_line());
   try {
     if (verb.empty()) return {};
     if (same_name(verb, "help")) return {help(words)};

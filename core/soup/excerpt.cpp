@@ -5,22 +5,26 @@
 namespace hem {
 namespace {
 
-/// Replaces each item, which is `none` or below `range`, by its rank. Returns the set of them.
-std::vector<Index> rank_all(std::vector<Index>& items, Index range) {
+/// Replaces each item but `none` by its rank, and returns the set of them.
+std::vector<Index> rank_all(std::vector<Index>& items) {
+  Index low = none;
+  Index end = 0;
+  for (const Index item : items) low = std::min(low, item), end = std::max(end, item + 1);
+  if (low == none) return {};
   std::vector<Index> set;
-  std::vector<Index> ranks;  // a table, where that is no larger than the work
-  if (count(items) > range / 32) {
-    ranks = large_vector<Index>(range, none);
+  std::vector<Index> ranks;  // a table, where that is less work than sorting
+  if ((end - low) / 32 < count(items)) {
+    ranks = large_vector<Index>(end - low, none);
     for (const Index item : items)
-      if (item != none) ranks[item] = 0;
-    set = indices_where(range, [&](Index i) { return ranks[i] == 0; });
-    parallel_for(count(set), [&](Index i) { ranks[set[i]] = i; });
+      if (item != none) ranks[item - low] = 0;
+    set = indices_where(end - low, [&](Index i) { return ranks[i] == 0; });
+    parallel_for(count(set), [&](Index i) { ranks[std::exchange(set[i], set[i] + low)] = i; });
   } else {
     set = as_set(items);
     std::erase(set, none);
   }
   parallel_for(count(items), [&](Index i) {
-    if (items[i] != none) items[i] = ranks.empty() ? rank(set, items[i]) : ranks[items[i]];
+    if (items[i] != none) items[i] = ranks.empty() ? rank(set, items[i]) : ranks[items[i] - low];
   });
   return set;
 }
@@ -28,7 +32,7 @@ std::vector<Index> rank_all(std::vector<Index>& items, Index range) {
 Channel channel_of(const Channel& whole, std::span<const Index> elements) {
   Channel part{whole.name, whole.domain, whole.width, whole.blend, whole.type};
   part.rows = gather(whole.rows, elements);
-  const std::vector<Index> rows = rank_all(part.rows, whole.row_count());
+  const std::vector<Index> rows = rank_all(part.rows);
   const Index width = whole.width;
   if (width == 0) part.texts = gather(whole.texts, rows);
   part.values = tabulate<double>(width * count(rows),
@@ -37,6 +41,13 @@ Channel channel_of(const Channel& whole, std::span<const Index> elements) {
 }
 
 }  // namespace
+
+void Excerpt::take_along(Lists lines, std::vector<Index> points) {
+  soup.lines = std::move(lines);
+  soup.points = std::move(points);
+  for (std::vector<Index>* used : {&soup.lines.items, &soup.points})
+    for (Index& vertex : *used) vertex = rank(vertices, vertex);
+}
 
 Excerpt excerpt(const Soup& whole, std::vector<Index> faces, std::span<const Index> more_vertices) {
   Excerpt part;
@@ -49,7 +60,7 @@ Excerpt excerpt(const Soup& whole, std::vector<Index> faces, std::span<const Ind
   polygons.items = tabulate<Index>(count(part.corners),
                                    [&](Index c) { return whole.faces.vertex(part.corners[c]); });
   append(polygons.items, more_vertices);
-  part.vertices = rank_all(polygons.items, whole.vertex_count());
+  part.vertices = rank_all(polygons.items);
   polygons.items.resize(part.corners.size());
   part.faces = std::move(faces);
   part.soup = {.positions = gather(whole.positions, part.vertices),

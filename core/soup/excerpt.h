@@ -9,6 +9,9 @@ struct Excerpt {
   Soup soup;
   /// What each element is in the whole. Vertices keep their order.
   std::vector<Index> vertices, faces, corners;
+
+  /// Gives it lines and points of the whole, whose vertices it has.
+  void take_along(Lists lines, std::vector<Index> points);
 };
 
 /// The given faces with their vertices and values, and `more_vertices`. Lines and points stay out.
