@@ -41,6 +41,8 @@ if(HEM_BENCH)
   if(CGAL_HEADERS)
     find_package(TBB REQUIRED)
     add_executable(hem-bench-cgal EXCLUDE_FROM_ALL peers/cgal.cpp)
+    # Joined sources would lie in the build folder, out of the reach of peers/.clang-tidy.
+    set_target_properties(hem-bench-cgal PROPERTIES UNITY_BUILD OFF)
     target_compile_features(hem-bench-cgal PRIVATE cxx_std_20)
     target_compile_definitions(hem-bench-cgal PRIVATE CGAL_LINKED_WITH_TBB)
     target_compile_options(hem-bench-cgal PRIVATE -frounding-math)

@@ -39,12 +39,14 @@ bool Words::take(std::string_view word, std::string_view or_word) {
 
 double Words::number() {
   const std::string_view word = next();
+  double value = 0;
   try {
-    if (const double value = Scanner(word).number(); std::isfinite(value)) return value;
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): its message names a line, which is not ours
+    value = Scanner(word).number();
+  } catch (const Error&) {  // its message names a line, which is not ours
+    refuse_word(word, "a number");
   }
-  refuse_word(word, "a number");
+  if (!std::isfinite(value)) refuse_word(word, "a number");
+  return value;
 }
 
 Index Words::index() {
