@@ -9,7 +9,6 @@
 #include "hem/apps/cli/conversion.h"
 #include "hem/core/check/check.h"
 #include "hem/core/repair/repair.h"
-#include "hem/render/export/glb.h"
 
 namespace hem::cli {
 
@@ -29,6 +28,11 @@ struct RepairJob {
   bool json = false;
 };
 
+struct ExportJob {
+  Conversion conversion{.is_export = true};
+  bool stats = false;
+};
+
 struct EditJob {
   Conversion conversion;
   std::vector<std::string> commands;
@@ -39,6 +43,6 @@ int run_check(const CheckJob& job);
 int run_edit(const EditJob& job);
 int run_repair(const RepairJob& job);
 int run_convert(const Conversion& job);
-int run_export(const Conversion& job);
+int run_export(const ExportJob& job);
 
 }  // namespace hem::cli

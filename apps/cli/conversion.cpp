@@ -6,6 +6,7 @@
 #include "hem/core/check/check.h"
 #include "hem/core/io/fit.h"
 #include "hem/core/io/format.h"
+#include "hem/core/io/source.h"
 
 namespace hem::cli {
 
@@ -16,18 +17,23 @@ void adapt(Model& model, const Conversion& job) {
   model.is_text = job.as_text.value_or(model.is_text && format == Format::ply &&
                                        format_of(job.input) == format);
 
-  const Frame target = frame_of(format);
+  const Frame target = saved_frame(model, format, job.buffers);
   if ((job.frame.metres_per_unit && !target.metres_per_unit) || (job.frame.up && !target.up))
-    warn(fmt::format("{} has no unit or up axis, so --units and --up change nothing; see --scale",
-                     name(format)));
+    warn(fmt::format("{} has no {}, so --{} changes nothing; see --scale", name(format),
+                     target.up ? "unit" : "unit or up axis",
+                     job.frame.metres_per_unit ? "units" : "up"));
   if (job.frame.metres_per_unit) model.frame.metres_per_unit = job.frame.metres_per_unit;
   if (job.frame.up) model.frame.up = job.frame.up;
+  if (job.buffers.up && !model.frame.up) model.frame.up = UpAxis::y;
   if (const std::string change = convert_frame(model, target, job.scale); !change.empty())
     warn(fmt::format("{}: {}", job.output.string(), change));
 }
 
 std::string write(Model model, const Conversion& job) {
-  const std::vector<std::string> dropped = save_model(std::move(model), job.output, job.glb);
+  ExportOptions options = job.buffers;
+  if (!job.is_export && keeps_source(model, format_of(job.output)))
+    options.flatten.order = Order::given;
+  const std::vector<std::string> dropped = save_model(std::move(model), job.output, options);
   return dropped.empty()
              ? ""
              : fmt::format("{} does not keep: {}", job.output.string(), fmt::join(dropped, ", "));

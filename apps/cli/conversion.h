@@ -9,13 +9,14 @@ namespace hem::cli {
 
 /// What all commands that read one model and write another have in common.
 struct Conversion {
-  Path input;
-  Path output;
-  ReadOptions read;
-  Frame frame;  ///< overrides the input's
+  Path input{};
+  Path output{};
+  ReadOptions read{};
+  Frame frame{};  ///< overrides the input's
   double scale = 1;
-  std::optional<bool> as_text;
-  GlbOptions glb;
+  std::optional<bool> as_text{};
+  ExportOptions buffers{};
+  bool is_export = false;  ///< otherwise a glTF asset keeps the order of its triangles
 };
 
 /// Readies a model from the input for the output's frame and encoding.

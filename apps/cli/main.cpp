@@ -7,6 +7,7 @@
 
 #include "hem/apps/cli/commands.h"
 #include "hem/apps/cli/options.h"
+#include "hem/core/soup/color.h"
 
 namespace hem::cli {
 namespace {
@@ -27,18 +28,15 @@ void add_tolerance(CLI::App& command, std::optional<double>& tolerance) {
 }
 
 void add_conversion(CLI::App& command, Conversion& job) {
-  static const std::map<std::string, double> units{{"um", 1e-6}, {"mm", 1e-3},   {"cm", 1e-2},
-                                                   {"m", 1},     {"in", 0.0254}, {"ft", 0.3048}};
-  command.add_option("IN", job.input, "An OBJ, STL, PLY or OFF file")->required();
+  command.add_option("IN", job.input, readable_formats)->required();
   command
       .add_option("-o,--output", job.output, "The file to write; its extension picks the format")
-      ->required();
+      ->required(!job.is_export);
   add_resource_root(command, job.read);
-  command
-      .add_option_function<std::string>(
-          "--units", [&](const std::string& unit) { job.frame.metres_per_unit = units.at(unit); },
-          "The input's unit, for an output that has one")
-      ->check(CLI::IsMember(units));
+  std::vector<std::pair<std::string, std::optional<double>>> lengths;
+  for (const Unit& unit : units) lengths.emplace_back(unit.symbol, unit.metres);
+  add_choice(command, "--units", job.frame.metres_per_unit, lengths,
+             "The input's unit, for an output that has one");
   add_up_option(command, job.frame.up, "The input's up axis, for an output that has one");
   command.add_option("--scale", job.scale, "Multiply all lengths by this")
       ->check(CLI::Range(1e-300, 1e300, "FACTOR"));
@@ -47,14 +45,14 @@ void add_conversion(CLI::App& command, Conversion& job) {
   command.add_flag_callback(
              "--binary", [&] { job.as_text = false; }, "Write STL or PLY as binary")
       ->excludes(text);
-  add_normals_option(command, job.glb.flatten.normals);
-  command.add_flag("--double-sided", job.glb.double_sided,
-                   "GLB: have the backs of faces drawn too");
+  add_normals_option(command, job.buffers.flatten.normals);
+  command.add_flag("--double-sided", job.buffers.double_sided,
+                   "glTF: have the backs of faces drawn too");
 }
 
 CLI::App* add_check(CLI::App& app, CheckJob& job) {
   CLI::App* command = app.add_subcommand("check", "Find and locate the defects of models");
-  command->add_option("FILE", job.files, "OBJ, STL, PLY or OFF files")->required();
+  command->add_option("FILE", job.files, readable_formats)->required();
   add_goal(*command, job.goal, "input");
   command->add_flag("--json", job.json, "Print everything, as one line of JSON for each file");
   std::vector<std::string> kinds;
@@ -118,6 +116,56 @@ CLI::App* add_repair(CLI::App& app, RepairJob& job) {
   return command;
 }
 
+CLI::App* add_export(CLI::App& app, ExportJob& job) {
+  CLI::App* command = app.add_subcommand(
+      "export", "Write GPU buffers: .glb, .gltf, .bin (raw, with a layout) or .json (three.js)");
+  add_conversion(*command, job.conversion);
+  ExportOptions& options = job.conversion.buffers;
+  FlattenOptions& flatten = options.flatten;
+  add_up_option(*command, options.up, "The up axis of a .bin or .json", "--to-up");
+  command->add_flag("--stats", job.stats, "Compare the forms for this model; needs no -o");
+
+  add_topology_option(*command, flatten.topology);
+  add_layout_options(*command, flatten, options.layout);
+  command->option_defaults()->group("Buffers");
+  command->add_flag_callback(
+      "--compress", [&] { options.is_compressed = options.layout.is_quantized = true; },
+      "glTF: quantize, and compress with EXT_meshopt_compression");
+  add_choice(*command, "--order", flatten.order,
+             {{"cache", Order::cache}, {"overdraw", Order::overdraw}, {"given", Order::given}},
+             "What triangles and vertices are ordered for (default: cache)");
+  command
+      ->add_option_function<std::vector<std::string>>(
+          "--attributes",
+          [&](const std::vector<std::string>& names) {
+            std::erase(flatten.attributes.emplace(names), "position");
+          },
+          "Any of position, normal, uv, color, tangent and the model's own (default: those that it "
+          "has, and normals)")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("NAME,...");
+  command
+      ->add_option_function<std::string>(
+          "--color",
+          [&](const std::string& text) {
+            flatten.color = parse_color(text);
+            if (!flatten.color)
+              throw CLI::ValidationError("--color", "expected RRGGBB or RRGGBBAA in hexadecimal");
+          },
+          "The sRGB colour of all vertices that have none")
+      ->type_name("RRGGBB[AA]");
+  command->add_flag("--srgb", flatten.is_srgb, ".bin: sRGB colours, not linear ones");
+  command->add_flag("--v-up", flatten.is_v_up,
+                    ".bin: v is 0 at an image's bottom row, not its top");
+  command->add_flag("--maps", flatten.maps,
+                    ".bin: add each vertex's and triangle's place in the mesh");
+  command->footer(
+      "Examples:\n  hem export chair.obj -o chair.glb --compress\n  hem export chair.obj -o "
+      "chair.bin --topology strips --interleaved");
+  return command;
+}
+
 CLI::App* add_edit(CLI::App& app, EditJob& job) {
   CLI::App* command =
       app.add_subcommand("edit", "Change a model by commands, from a script or at a prompt");
@@ -147,15 +195,14 @@ int run(int argc, char** argv) {
   CheckJob check;
   RepairJob repair;
   EditJob edit;
+  ExportJob buffers;
   Conversion conversion;
   const CLI::App* checking = add_check(app, check);
   const CLI::App* repairing = add_repair(app, repair);
   add_conversion(*app.add_subcommand("convert", "Write a model in another format, defects and all")
                       ->footer("Example: hem convert scan.ply -o scan.obj"),
                  conversion);
-  CLI::App* exporting = app.add_subcommand("export", "Write a model's GPU buffers as a GLB")
-                            ->footer("Example: hem export chair.obj -o chair.glb --normals 30");
-  add_conversion(*exporting, conversion);
+  const CLI::App* exporting = add_export(app, buffers);
   const CLI::App* editing = add_edit(app, edit);
   app.add_subcommand("view", "Look at a model, mend it and edit it in a window");
   app.add_subcommand("render", "Draw a model and its defects to a PNG");
@@ -163,7 +210,7 @@ int run(int argc, char** argv) {
   if (checking->parsed()) return run_check(check);
   if (editing->parsed()) return run_edit(edit);
   if (repairing->parsed()) return run_repair(repair);
-  return exporting->parsed() ? run_export(conversion) : run_convert(conversion);
+  return exporting->parsed() ? run_export(buffers) : run_convert(conversion);
 }
 
 }  // namespace

@@ -73,9 +73,10 @@ void print_text(const Path& file, const Model& model, const CheckReport& report)
              model.parts.size() > 1 ? counted(model.parts.size(), "part") + ", " : "",
              counted(report.census.shells, "component"),
              counted(report.open_borders, "open border"));
+  const std::string_view unit = unit_name(model.frame.metres_per_unit.value_or(0));
   const Vec3 size = report.bounds.isEmpty() ? Vec3::Zero() : report.bounds.sizes().eval();
-  fmt::print("  size {:.6g} x {:.6g} x {:.6g}{}, area {:.6g}, volume {}\n", size.x(), size.y(),
-             size.z(), model.frame.metres_per_unit == 0.001 ? " mm" : "", report.census.area,
+  fmt::print("  size {:.6g} x {:.6g} x {:.6g}{}{}, area {:.6g}, volume {}\n", size.x(), size.y(),
+             size.z(), unit.empty() ? "" : " ", unit, report.census.area,
              figure(report.census.volume));
 
   bool is_mendable = false;
@@ -121,6 +122,21 @@ void print_text(const Path& input, const Path& output, Goal goal, const RepairRe
              a.vertices, b.vertices, a.faces, b.faces, a.shells, b.shells, a.cavities, b.cavities);
   fmt::print("  area {} -> {}, volume {} -> {}\n", figure(a.area), figure(b.area), figure(a.volume),
              figure(b.volume));
+}
+
+void print_text(const Path& file, const ExportStats& stats) {
+  fmt::print("{}: {} of the mesh become {} on the GPU\n", printable(file.string()),
+             counted(stats.mesh_vertices, "vertex", "vertices"), stats.forms[0].vertices);
+  for (const auto& [attribute, added] : stats.splits)
+    if (added > 0) fmt::print("  {:>9} more where {} differs\n", added, printable(attribute));
+  constexpr std::string_view row = "{:<28}{:>10}{:>11}{:>12}{:>19}\n";
+  fmt::print(row, "form", "vertices", "indices", "bytes", "misses a triangle");
+  for (const FormStats& form : stats.forms)
+    fmt::print(row, form.name, form.vertices, form.indices, form.bytes,
+               form.triangles == 0
+                   ? "-"
+                   : fmt::format("{:.3f}", static_cast<double>(form.cache_misses) /
+                                               static_cast<double>(form.triangles)));
 }
 
 }  // namespace hem::cli

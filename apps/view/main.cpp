@@ -13,17 +13,13 @@ namespace hem::view {
 namespace {
 
 void add_settings(CLI::App& command, Settings& settings) {
-  static const std::map<std::string, BackFaces> back_faces{
-      {"warn", BackFaces::warn}, {"cull", BackFaces::cull}, {"show", BackFaces::show}};
   Style& style = settings.style;
   cli::add_goal(command, settings.goal, "input");
   command.add_flag("--wireframe", style.wireframe,
                    "Draw the edges (the editor does, unless =false)");
-  command
-      .add_option_function<std::string>(
-          "--back-faces", [&](const std::string& how) { style.back_faces = back_faces.at(how); },
-          "Draw them in red (the default), not at all, or like the fronts")
-      ->check(CLI::IsMember(back_faces));
+  cli::add_choice(command, "--back-faces", style.back_faces,
+                  {{"warn", BackFaces::warn}, {"cull", BackFaces::cull}, {"show", BackFaces::show}},
+                  "Draw them in red (the default), not at all, or like the fronts");
   command.add_flag_callback("--no-defects", [&] { style.defects = false; }, "Do not mark defects");
   command.add_flag_callback(
       "--no-materials", [&] { style.materials = false; },
@@ -40,9 +36,11 @@ void add_settings(CLI::App& command, Settings& settings) {
       ->type_name("YAW,PITCH");
   command.add_option("--zoom", settings.zoom, "Come closer by this factor")
       ->check(CLI::Range(1e-3, 1e6, "FACTOR"));
-  cli::add_up_option(command, settings.up, "The model's up axis (default: z for STL, otherwise y)");
+  cli::add_up_option(command, settings.up,
+                     "The model's up axis (default: z for STL and 3MF, otherwise y)");
   cli::add_normals_option(command, settings.flatten.normals);
   cli::add_resource_root(command, settings.read);
+  cli::add_topology_option(command, settings.flatten.topology);
 }
 
 void render(const Path& input, const Path& output, const Settings& settings) {
@@ -61,7 +59,7 @@ void render(const Path& input, const Path& output, const Settings& settings) {
   const Camera camera =
       first_view(settings, bounds(model), model.frame, static_cast<double>(width) / height);
   const Image image = gl::draw_offscreen(width, height, [&] {
-    gl::Renderer(model, defects, settings.flatten)
+    gl::Renderer(model, defects, settings.flatten, settings.layout)
         .draw(camera, settings.style, {0, 0, settings.size[0], settings.size[1]});
   });
   Outputs outputs;
@@ -81,14 +79,15 @@ int run(int argc, char** argv) {
   }
   CLI::App* viewing = app.add_subcommand("view", "Look at a model, mend it and edit it in a window")
                           ->footer("F1 lists the mouse buttons and keys.");
-  viewing->add_option("FILE", input, "An OBJ, STL, PLY or OFF file");
+  viewing->add_option("FILE", input, cli::readable_formats);
   add_settings(*viewing, settings);
   CLI::App* rendering =
       app.add_subcommand("render", "Draw a model and its defects to a PNG, without a display")
           ->footer("Example: hem render part.stl -o part.png --wireframe --from 120,30");
-  rendering->add_option("IN", input, "An OBJ, STL, PLY or OFF file")->required();
+  rendering->add_option("IN", input, cli::readable_formats)->required();
   rendering->add_option("-o,--output", output, "The PNG to write")->required();
   add_settings(*rendering, settings);
+  cli::add_layout_options(*rendering, settings.flatten, settings.layout);
   if (const std::optional<int> status = cli::parse(app, argc, argv)) return *status;
   viewing->parsed() ? show(input, settings) : render(input, output, settings);
   return cli::exit_ok;

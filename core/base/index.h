@@ -13,6 +13,9 @@ using Index = std::uint32_t;
 /// The index of no element.
 inline constexpr Index none = std::numeric_limits<Index>::max();
 
+/// The most vertices or corners that a file may unfold into.
+inline constexpr Index most_elements = Index{1} << 30;
+
 /// Three vertices, or three corners.
 using Triangle = std::array<Index, 3>;
 

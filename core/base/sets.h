@@ -32,6 +32,9 @@ Index rank(const std::vector<T>& set, const T& item) {
   return static_cast<Index>(std::ranges::lower_bound(set, item) - set.begin());
 }
 
+/// Replaces each item but `none` by its rank, and returns the set of them.
+std::vector<Index> rank_all(std::vector<Index>& items);
+
 template <class T, class Range>
 void append(std::vector<T>& items, const Range& more) {
   items.insert(items.end(), std::begin(more), std::end(more));

@@ -44,15 +44,19 @@ bool CheckReport::ok() const {
 
 CheckReport check(const Model& model, const CheckOptions& options) {
   std::vector<Findings> findings(model.parts.size());
-  run_tasks(count(findings),
-            [&](Index part) { findings[part] = check_part(model.parts[part].soup, options); });
-
+  const std::vector<std::optional<double>> tolerances = in_parts(model, options.tolerance);
+  run_tasks(count(findings), [&](Index i) {
+    const Part& part = model.parts[i];
+    findings[i] =
+        check_part(part.soup, {part.is_support ? Goal::surface : options.goal, tolerances[i]});
+  });
   CheckReport report;
   report.options = options;
   report.bounds = bounds(model);
+  report.census = total_census(model, [&](Index part) { return findings[part].census; });
   for (Index part = 0; part < count(findings); ++part) {
     report.defects.append(std::move(findings[part].defects), part);
-    report.census += findings[part].census;
+
     report.open_borders += findings[part].open_borders;
   }
   for (std::size_t i = 0; i < model.missing.size(); ++i)

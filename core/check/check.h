@@ -32,7 +32,8 @@ struct CheckReport {
   bool ok() const;
 };
 
-/// Finds and locates the defects of each part.
+/// Finds and locates the defects of each part, in its own space. A support is only held to a
+/// surface.
 ///
 /// It repairs a copy and reports what that took, so each defect shows under its real cause, even
 /// one that another hides, and a model passes exactly if repair would leave it alone.

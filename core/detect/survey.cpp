@@ -2,6 +2,7 @@
 
 #include "hem/core/base/partition.h"
 #include "hem/core/geometry/bvh.h"
+#include "hem/core/soup/deformation.h"
 #include "hem/core/soup/positions.h"
 
 namespace hem {
@@ -17,6 +18,8 @@ Survey::Survey(const Soup& surveyed, Tolerance within, Match match)
     : soup(surveyed), faces(surveyed.faces), tolerance(within) {
   if (match == Match::by_position) {
     spots_ = first_at_same_position(soup.positions);
+    if (std::ranges::any_of(soup.attributes, deforms))
+      part_by_deformation(soup, tabulate<Index>(count(spots_), std::identity{}), spots_);
     if (!any_index(count(spots_), [&](Index v) { return spots_[v] != v; })) spots_ = {};
   }
   if (!spots_.empty()) own_corner_spots_ = gather(spots_, faces.vertices());
@@ -52,7 +55,9 @@ Survey::Survey(const Soup& surveyed, Tolerance within, Focus& focus,
     : soup(surveyed), faces(surveyed.faces), tolerance(within), apex_(focus.apex) {
   const std::vector<Index> vertices =
       indices_where(soup.vertex_count(), [&](Index v) { return focus.vertices[v] != 0; });
-  merge_spots(vertices, first_at_same_position(gather(soup.positions, vertices)));
+  std::vector<Index> leaders = first_at_same_position(gather(soup.positions, vertices));
+  part_by_deformation(soup, vertices, leaders);
+  merge_spots(vertices, leaders);
   connect_within(focus.vertices);
   gather_near_misses(focus.vertices);
   shapes_ =
@@ -119,7 +124,7 @@ void Survey::gather_near_misses(std::vector<std::uint8_t>& focus) {
     const Box around(p.array() - reach[i], p.array() + reach[i]);
     tree.search_box(around, [&](Index j) {
       const double distance = (soup.positions[open[j]] - p).norm();
-      if (j < i && distance <= std::min(reach[i], reach[j]))
+      if (j < i && distance <= std::min(reach[i], reach[j]) && deform_alike(soup, open[i], open[j]))
         (distance <= tolerance.noise ? tight : loose).join(i, j);
     });
   });

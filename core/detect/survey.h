@@ -11,8 +11,8 @@ namespace hem {
 /// What the detectors share: the soup's adjacency once vertices in one place count as one *spot*.
 ///
 /// Vertices share a spot if their positions are equal, or if they lie on open edges and are within
-/// the tolerance and much closer than their neighbours. A spot is named by its lowest vertex.
-/// Sharing a spot joins nothing; it only makes faces candidates for joining.
+/// the tolerance and much closer than their neighbours, but only if they deform alike. A spot is
+/// named by its lowest vertex. Sharing one joins nothing; it only makes faces candidates for that.
 ///
 /// A survey describes the soup until that changes.
 class Survey {

@@ -16,11 +16,14 @@ Model read_obj(std::string_view bytes, Resources& resources);
 Model read_stl(std::string_view bytes);
 Model read_ply(std::string_view bytes, Resources& resources);
 Model read_off(std::string_view bytes);
+Model read_gltf(std::string_view bytes, Resources& resources);
+Model read_3mf(std::string_view bytes);
 
 void write_obj(const Model& model, OutputFile& file, Companions& companions);
 void write_stl(const Model& model, OutputFile& file);
 void write_ply(const Model& model, OutputFile& file, Companions& companions);
 void write_off(const Model& model, OutputFile& file);
+void write_3mf(Model& model, OutputFile& file);
 
 /// For colours whose range a file does not state: takes them as bytes if they cannot be fractions.
 void scale_byte_colors(Channel& colors);

@@ -2,25 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include "hem/core/base/error.h"
 #include "hem/core/base/strings.h"
+#include "hem/core/io/source.h"
 #include "hem/core/soup/measure.h"
 #include "hem/core/soup/positions.h"
 #include "hem/core/soup/triangulate.h"
 
 namespace hem {
 namespace {
-
-std::string describe(const Channel& channel) {
-  if (channel.name == channel::normal) return "normals";
-  if (channel.name == channel::uv) return "UVs";
-  if (channel.name == channel::color)
-    return channel.domain == Domain::face ? "face colours" : "vertex colours";
-  if (channel.name == channel::material) return "materials";
-  if (channel.name == channel::group) return "groups";
-  if (channel.name == channel::smoothing) return "smoothing groups";
-  return fmt::format("the attribute '{}'", printable(channel.name));
-}
 
 bool is_one_of(const Channel& channel, std::initializer_list<std::string_view> names) {
   return std::ranges::count(names, channel.name) > 0;
@@ -38,7 +29,8 @@ class Fitter {
       case Format::stl: fit_stl(); break;
       case Format::ply: fit_ply(); break;
       case Format::off: fit_off(); break;
-      case Format::glb: fit_glb(); break;
+      case Format::three_mf: fit_3mf(); break;
+      default: fit_buffers();
     }
     return changed_;
   }
@@ -66,9 +58,7 @@ class Fitter {
     drop_lines_and_points(true);
     make_triangles();
     if (soup_.faces.empty()) throw Error("the model has no faces, and STL holds nothing else");
-    if (model_.is_text || round_positions(soup_, Vec3::Zero()) == 0) return;
-    model_.note_dropped("digits beyond float32");
-    changed_ = true;
+    if (!model_.is_text) round_to_floats();
   }
 
   void fit_ply() {
@@ -110,12 +100,25 @@ class Fitter {
     drop_lines_and_points(true);
   }
 
-  void fit_glb() {
+  void fit_3mf() {
     keep([](const Channel& c) {
-      return is_one_of(
-          c, {channel::normal, channel::uv, channel::color, channel::material, channel::smoothing});
+      return c.name.starts_with(source_prefix) ||
+             is_one_of(c, {channel::uv, channel::color, channel::material});
     });
-    if (!soup_.faces.all_triangles()) model_.note_dropped("polygons (cut into triangles)");
+    drop_lines_and_points(true);
+    make_triangles();
+    round_to_floats();
+  }
+
+  /// Which of the numbers are written is for the exporter's options to say.
+  void fit_buffers() {
+    keep([](const Channel& c) { return c.width > 0 && c.domain != Domain::edge; });
+  }
+
+  void round_to_floats() {
+    if (round_positions(soup_, Vec3::Zero()) == 0) return;
+    model_.note_dropped("digits beyond float32");
+    changed_ = true;
   }
 
   void keep(const auto& holds) {
@@ -216,6 +219,14 @@ bool keep_only_textures(Model& model) {
   return is_lossy;
 }
 
+/// OBJ refers to materials by name.
+void make_names_distinct(std::vector<Material>& materials) {
+  std::set<std::string> taken;
+  for (Index i = 0; i < count(materials); ++i)
+    for (std::string& name = materials[i].name; name.empty() || !taken.insert(name).second;)
+      name += fmt::format("{}{}", name.empty() ? "material" : "_", i);
+}
+
 /// Gives a soup one vertex for each distinct position that its faces use, as an STL reader does.
 bool weld_positions(Soup& soup) {
   const std::vector<Index> first = first_at_same_position(soup.positions);
@@ -228,9 +239,23 @@ bool weld_positions(Soup& soup) {
 
 }  // namespace
 
+std::string describe(const Channel& channel) {
+  if (channel.name == channel::normal) return "normals";
+  if (channel.name == channel::uv) return "UVs";
+  if (channel.name == channel::color)
+    return channel.domain == Domain::face ? "face colours" : "vertex colours";
+  if (channel.name == channel::tangent) return "tangents";
+  if (channel.name == channel::material) return "materials";
+  if (channel.name == channel::group) return "groups";
+  if (channel.name == channel::smoothing) return "smoothing groups";
+  return fmt::format("the attribute '{}'", printable(channel.name));
+}
+
 bool fit_to_format(Model& model, Format format) {
   bool changed = false;
-  if (format != Format::glb) {
+  const bool is_kept = keeps_source(model, format);
+  if (!is_kept) leave_source(model);
+  if (!is_kept && !is_gltf(format)) {
     changed = std::ranges::any_of(
         model.instances, [](const Instance& i) { return !i.transform.matrix().isIdentity(0); });
     bake_instances(model);
@@ -241,6 +266,7 @@ bool fit_to_format(Model& model, Format format) {
     changed = true;
   }
   if (model.parts.empty()) throw Error("the model has no parts");
+  if (format == Format::obj) make_names_distinct(model.materials);
   if (format == Format::ply) changed |= keep_only_textures(model);
   for (Part& part : model.parts) changed |= Fitter(model, part.soup).run(format);
   return changed;
@@ -251,15 +277,23 @@ bool as_saved(Model& model, Format format) {
   for (Part& part : model.parts) {
     Soup& soup = part.soup;
     if (format == Format::stl) changed |= weld_positions(soup);
-    if (format == Format::glb) changed |= round_positions(soup, float_origin(soup)) > 0;
+    if (holds_buffers(format))
+      changed |= round_positions(soup, saved_origin(soup, format, model)) > 0;
   }
   return changed;
 }
 
-Vec3 float_origin(const Soup& soup) {
+Vec3 saved_origin(const Soup& soup, Format format, const Model& model) {
+  if (!holds_buffers(format) || model.source) return Vec3::Zero();
+  // A glTF node takes the origin unseen. Elsewhere the caller has to, so it is a last resort.
+  return is_gltf(format) ? float_origin(soup) : float_origin(soup, 256);
+}
+
+Vec3 float_origin(const Soup& soup, double reach) {
   const Box box = bounds(soup);
   const double size = box.diagonal().stableNorm();
-  if (box.isEmpty() || !(box.center().stableNorm() > 4 * size) || size == 0) return Vec3::Zero();
+  if (box.isEmpty() || !(box.center().stableNorm() > reach * size) || size == 0)
+    return Vec3::Zero();
   // A multiple of a power of two, so that subtracting it is exact.
   const double step = std::exp2(std::floor(std::log2(size)));
   return (box.center() / step).array().round() * step;

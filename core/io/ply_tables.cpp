@@ -21,10 +21,6 @@ constexpr std::array<std::array<std::string_view, 2>, 8> type_names{{{"char", "i
                                                                      {"float", "float32"},
                                                                      {"double", "float64"}}};
 
-std::size_t size_of(Scalar type) {
-  return with_type(type, [](auto zero) { return sizeof zero; });
-}
-
 Scalar read_type(Scanner& in) {
   const std::string_view word = in.word();
   for (std::size_t i = 0; i < type_names.size(); ++i)

@@ -17,21 +17,6 @@ std::string_view type_name(Scalar type);
 /// The number that stands for full intensity in a colour of this type.
 double full_intensity(Scalar type);
 
-/// Calls `use` with a zero of the C++ type that `type` names.
-template <class Use>
-auto with_type(Scalar type, const Use& use) {
-  switch (type) {
-    case Scalar::int8: return use(std::int8_t{});  // NOLINT(bugprone-branch-clone): types differ
-    case Scalar::uint8: return use(std::uint8_t{});
-    case Scalar::int16: return use(std::int16_t{});
-    case Scalar::uint16: return use(std::uint16_t{});
-    case Scalar::int32: return use(std::int32_t{});
-    case Scalar::uint32: return use(std::uint32_t{});
-    case Scalar::float32: return use(float{});
-    default: return use(double{});
-  }
-}
-
 struct Column {
   std::string name;
   Scalar type = Scalar::float32;

@@ -20,7 +20,7 @@ class Record {
                        : append_number(out_, ' ', value);
       return;
     }
-    ply::with_type(type, [&]<class T>(T narrow) {
+    with_type(type, [&]<class T>(T narrow) {
       narrow = std::is_integral_v<T> ? static_cast<T>(std::llround(value)) : static_cast<T>(value);
       out_ += bytes_of(&narrow);
     });

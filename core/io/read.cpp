@@ -20,6 +20,9 @@ Model decode(const Path& path, Format format, const ReadOptions& options) {
     case Format::stl: return read_stl(file.bytes());
     case Format::ply: return read_ply(file.bytes(), resources);
     case Format::off: return read_off(file.bytes());
+    case Format::glb:
+    case Format::gltf: return read_gltf(file.bytes(), resources);
+    case Format::three_mf: return read_3mf(file.bytes());
     default: throw Error(fmt::format("{} can be written but not read", name(format)));
   }
 }
@@ -34,7 +37,7 @@ Model read_model(const Path& path, const ReadOptions& options) {
           return part.soup.faces.empty() && part.soup.lines.empty() && part.soup.points.empty();
         }))
       throw Error("the file holds no faces");
-    model.frame = frame_of(format);
+    if (!model.source) model.frame = frame_of(format);
     return model;
   } catch (const std::runtime_error& error) {
     throw Error(fmt::format("{}: {}", path.string(), error.what()));

@@ -10,8 +10,9 @@ struct ReadOptions {
   Path resource_root{};
 };
 
-/// Reads an OBJ, STL, PLY or OFF file, defects and all. Throws Error with the file's name, the line
-/// or offset, and the cause. Companion files that cannot be found are listed in `Model::missing`.
+/// Reads an OBJ, STL, PLY, OFF, glTF or 3MF file, defects and all. Throws Error with the file's
+/// name, the place and the cause. Companion files that cannot be found are listed in
+/// `Model::missing`.
 Model read_model(const Path& path, const ReadOptions& options = {});
 
 }  // namespace hem

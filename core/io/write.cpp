@@ -20,6 +20,7 @@ std::vector<std::string> write_model(Model model, const Path& path) {
     case Format::stl: write_stl(model, file); break;
     case Format::ply: write_ply(model, file, companions); break;
     case Format::off: write_off(model, file); break;
+    case Format::three_mf: write_3mf(model, file); break;
     default:
       throw Error(fmt::format("{}: use save_model to write {}", path.string(), name(format)));
   }

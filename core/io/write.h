@@ -8,8 +8,8 @@
 
 namespace hem {
 
-/// Writes an OBJ, STL, PLY or OFF file, with its materials and textures beside it; for GLB see
-/// render/export/save.h. `Model::is_text` picks the encoding of STL and PLY.
+/// Writes an OBJ, STL, PLY, OFF or 3MF file, with any materials and textures; for glTF and other
+/// GPU buffers see render/export/save.h. `Model::is_text` picks the encoding of STL and PLY.
 ///
 /// Returns what the model's source had and the file does not. Throws Error if it cannot write, and
 /// then leaves every file as it was.

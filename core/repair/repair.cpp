@@ -2,6 +2,8 @@
 
 #include "hem/core/check/check.h"
 #include "hem/core/io/fit.h"
+#include "hem/core/io/source.h"
+#include "hem/core/soup/triangulate.h"
 
 namespace hem {
 namespace {
@@ -12,8 +14,7 @@ constexpr int most_attempts = 4;
 /// The outcome of repairing each part once.
 struct Pass {
   Defects mended;
-  Census before{.volume = 0};
-  Census after{.volume = 0};
+  Census before, after;
   bool settled = true;
 };
 
@@ -21,11 +22,16 @@ Pass repair_parts(Model& model, const SurfaceOptions& options) {
   Pass pass;
 
   std::vector<SurfaceReport> reports(model.parts.size());
-  run_tasks(count(reports),
-            [&](Index i) { reports[i] = repair_surface(model.parts[i].soup, options); });
+  const std::vector<std::optional<double>> tolerances = in_parts(model, options.tolerance);
+  run_tasks(count(reports), [&](Index i) {
+    SurfaceOptions own = options;
+    own.tolerance = tolerances[i];
+    if (model.parts[i].is_support) own.fill_holes.reset();
+    reports[i] = repair_surface(model.parts[i].soup, own);
+  });
+  pass.before = total_census(model, [&](Index i) { return reports[i].before; });
+  pass.after = total_census(model, [&](Index i) { return reports[i].after; });
   for (Index i = 0; i < count(reports); ++i) {
-    pass.before += reports[i].before;
-    pass.after += reports[i].after;
     pass.mended.append(std::move(reports[i].mended), i);
     pass.settled = pass.settled && reports[i].settled;
   }
@@ -74,33 +80,59 @@ RepairReport repair_surfaces(Model& model, Format format, SurfaceOptions surface
 }
 
 /// STL's readers take its numbers for float32, even where they are text.
-Precision precision_of(const Soup& soup, Format format) {
-  if (format == Format::glb) return {true, float_origin(soup)};
-  return {format == Format::stl || (format == Format::ply && soup.precision == Scalar::float32)};
+Precision precision_of(const Soup& soup, Format format, const Model& model) {
+  if (format == Format::obj || format == Format::off) return {};
+  return {format != Format::ply || soup.precision == Scalar::float32,
+          saved_origin(soup, format, model)};
 }
 
-RepairReport repair_solids(Model& model, Format format, const SolidOptions& options) {
+/// A support is mended as a surface, whatever the goal.
+SolidReport repair_support(Soup& soup, const SolidOptions& options) {
+  triangulate(soup);
+  if (options.precision.is_float32) round_positions(soup, options.precision.origin);
+  SurfaceReport report = repair_surface(soup, {.tolerance = options.tolerance});
+  return {std::move(report.mended), {}, report.before, report.after, {}, report.settled};
+}
+
+RepairReport repair_solids(Model& model, Format format, const RepairOptions& options) {
   std::vector<SolidReport> reports(model.parts.size());
+  const auto tolerances = in_parts(model, options.surface.tolerance);
+  const auto thicknesses = in_parts(model, options.thickness);
+
   run_tasks(count(reports), [&](Index i) {
-    SolidOptions own = options;
-    own.precision = precision_of(model.parts[i].soup, format);
-    reports[i] = repair_solid(model.parts[i].soup, own);
+    Soup& soup = model.parts[i].soup;
+    const SolidOptions own{tolerances[i], thicknesses[i], precision_of(soup, format, model),
+                           options.progress};
+    reports[i] = model.parts[i].is_support ? repair_support(soup, own) : repair_solid(soup, own);
+    // Corners that moved otherwise than their vertex would tear the solid open.
+    soup.attributes.remove_if([](const Channel& c) {
+      return c.domain == Domain::corner && (c.blend == Blend::skin || c.blend == Blend::shift);
+    });
   });
-  RepairReport report{{}, {}, {}, {.volume = 0}, {.volume = 0}, {}};
+  RepairReport report;
+  report.before = total_census(model, [&](Index i) { return reports[i].before; });
+  report.after = total_census(model, [&](Index i) { return reports[i].after; });
   for (Index i = 0; i < count(reports); ++i) {
     report.mended.append(std::move(reports[i].mended), i);
-    report.before += reports[i].before;
-    report.after += reports[i].after;
     report.changes += reports[i].changes;
     report.was_stopped |= !reports[i].is_finished;
   }
   // The last round of repair is itself an exact check, of positions that saving should not change.
   const bool is_verified = !report.was_stopped && report.mended.empty();
   if (!as_saved(model, format) && is_verified) return report;
-  CheckReport checked = check(model, {.goal = Goal::solid, .tolerance = options.tolerance});
+  CheckReport checked = check(model, {.goal = Goal::solid, .tolerance = options.surface.tolerance});
   for (const DefectKind kind : defect_kinds)
     if (!is_note(kind)) report.remaining[kind] = std::move(checked.defects[kind]);
   return report;
+}
+
+/// In one solid with the part, a support would be plastic that cannot be broken off.
+void leave_out_supports(Model& model) {
+  for (Part& part : model.parts) {
+    if (!part.is_support) continue;
+    part = {};
+    model.note_dropped("supports");
+  }
 }
 
 }  // namespace
@@ -108,19 +140,17 @@ RepairReport repair_solids(Model& model, Format format, const SolidOptions& opti
 RepairReport repair(Model& model, Format format, const RepairOptions& options) {
   if (options.goal == Goal::solid && options.surface.steps != Steps{})
     throw Error("a solid needs all steps of repair; only a surface can do without some");
-  SurfaceOptions surface = options.surface;
-  std::optional<double> thickness = options.thickness;
-  if ((options.merge_parts || format != Format::glb) && !model.instances.empty()) {
-    const double scale = std::cbrt(std::abs(model.instances[0].transform.linear().determinant()));
-    if (surface.tolerance) *surface.tolerance *= scale;
-    if (thickness) *thickness *= scale;
-    bake_instances(model);
+  const bool merges = options.merge_parts || !holds_parts(format);
+  const bool is_kept = keeps_source(model, format) && !(merges && model.instances.size() > 1);
+  if (!is_kept) {
+    if (merges && options.goal == Goal::solid) leave_out_supports(model);
+    leave_source(model);
+    if (!holds_parts(format) && model.instances.size() > 1) model.note_dropped("separate objects");
+    if (!is_gltf(format)) bake_instances(model);
+    if (merges) merge_parts(model);
   }
-  if (!holds_parts(format) && model.parts.size() > 1) model.note_dropped("separate objects");
-  if (options.merge_parts || !holds_parts(format)) merge_parts(model);
-  return options.goal == Goal::surface
-             ? repair_surfaces(model, format, surface)
-             : repair_solids(model, format, {surface.tolerance, thickness, {}, options.progress});
+  return options.goal == Goal::surface ? repair_surfaces(model, format, options.surface)
+                                       : repair_solids(model, format, options);
 }
 
 }  // namespace hem

@@ -1,4 +1,5 @@
 #include "hem/core/repair/restitch.h"
+#include "hem/core/soup/directions.h"
 
 namespace hem {
 
@@ -44,6 +45,42 @@ void weld_and_cut(const Survey& survey, const Stitching& stitching, std::span<co
         if (faces.vertex(corner) != vertex) patch.relink(corner, vertex);
     });
   }
+}
+
+void join_split_vertices(Soup& soup) {
+  const Index given = soup.vertex_count();
+  Patch patch(soup);
+  bool has_more = false;
+  if (const Survey survey(soup, {}); survey.has_shared_spots()) {
+    // Corners that share a split vertex by chance are parted. A crowded edge is the file's own.
+    const Stitching stitching = stitch(survey);
+    std::vector<std::uint8_t> is_cracked(given);
+    for (const Index side : find_cracks(survey, stitching))
+      is_cracked[survey.from(side)] = is_cracked[survey.to(side)] = 1;
+    for (const std::vector<Index>* sides :
+         {&stitching.crowded_edges.items, &stitching.one_sided_cuts})
+      for (const Index side : *sides)
+        for (const Index spot : {survey.from(side), survey.to(side)})
+          has_more |= std::exchange(is_cracked[spot], 0) != 0;
+    weld_and_cut(survey, stitching,
+                 indices_where(given, [&](Index spot) { return is_cracked[spot] != 0; }), patch);
+  }
+  if (patch.empty() && !has_more) return;
+  patch.apply(soup);
+  if (has_more) {
+    Patch rest(soup);
+    const Survey survey(soup, {});
+    const Stitching stitching = stitch(survey);
+    weld(survey, stitching, find_cracks(survey, stitching), rest);
+    rest.apply(soup);
+  }
+  const std::vector<std::uint8_t> used = used_vertices(soup);
+  keep_vertices(soup, indices_where(soup.vertex_count(), [&](Index v) { return used[v] != 0; }));
+  if (!soup.lines.empty() || !soup.points.empty()) return;
+  for (const std::string& name :
+       channel_names(soup, [](const Channel& c) { return c.domain == Domain::corner; }))
+    soup.attributes.remove_if(
+        [&](const Channel& c) { return c.name == name && c.domain == Domain::vertex; });
 }
 
 }  // namespace hem

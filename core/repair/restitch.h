@@ -15,4 +15,8 @@ void weld(const Survey& survey, const Stitching& stitching, std::span<const Inde
 void weld_and_cut(const Survey& survey, const Stitching& stitching, std::span<const Index> spots,
                   Patch& patch);
 
+/// Joins the vertices that a GPU format had split, and moves their differences to the corners. It
+/// closes just the cracks without width that repair would, so it makes no surface non-manifold.
+void join_split_vertices(Soup& soup);
+
 }  // namespace hem

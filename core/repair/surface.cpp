@@ -9,6 +9,7 @@
 #include "hem/core/repair/restitch.h"
 #include "hem/core/repair/scope.h"
 #include "hem/core/repair/split_sides.h"
+#include "hem/core/soup/deformation.h"
 #include "hem/core/soup/measure.h"
 
 namespace hem {
@@ -26,6 +27,8 @@ Soup skeleton(const Soup& soup) {
   for (const std::string_view name : {channel::material, channel::group})
     if (const Channel* labels = soup.attributes.find(name, Domain::face))
       copy.attributes.set(*labels);
+  for (const Channel& channel : soup.attributes)
+    if (deforms(channel)) copy.attributes.set(channel);
   return copy;
 }
 
@@ -254,15 +257,6 @@ SurfaceReport run_only(bool Steps::* step, Soup& soup, std::optional<double> tol
 }
 
 }  // namespace
-
-void Census::operator+=(const Census& other) {
-  vertices += other.vertices;
-  faces += other.faces;
-  shells += other.shells;
-  cavities += other.cavities;
-  area += other.area;
-  volume = volume && other.volume ? std::optional(*volume + *other.volume) : std::nullopt;
-}
 
 SurfaceReport repair_surface(Soup& soup, const SurfaceOptions& options) {
   SurfaceReport report = SurfaceRepair(soup, options, false, [&]() -> Soup& { return soup; }).run();

@@ -4,6 +4,7 @@
 
 #include "hem/core/base/progress.h"
 #include "hem/core/detect/defect.h"
+#include "hem/core/repair/census.h"
 #include "hem/core/soup/patch.h"
 
 namespace hem {
@@ -26,19 +27,6 @@ struct SurfaceOptions {
   std::optional<double> tolerance{};  ///< the widest crack, in the soup's units
   std::optional<Index> fill_holes{};  ///< fill those of at most this many edges; `none` for all
   Progress progress{};  ///< if it says to stop, Cancelled is thrown with the soup half mended
-};
-
-/// What a soup is like, apart from its defects.
-struct Census {
-  Index vertices = 0;
-  Index faces = 0;
-  Index shells = 0;
-  Index cavities = 0;
-  double area = 0;
-  std::optional<double> volume{};  ///< only if each edge is walked as often one way as the other
-
-  /// Adds the figures of another part.
-  void operator+=(const Census& other);
 };
 
 struct SurfaceReport {

@@ -33,8 +33,9 @@ bool mend_listed(Soup& soup, DefectKind kind, std::span<const Defect> defects,
 void repair_parts(Document::Step& step, Goal goal) {
   for (const Index part : step.document.parts_in_reach()) {
     Soup soup = step.document.body(part).to_soup();
-    if (goal == Goal::solid ? make_solid(soup, step.progress)
-                            : !repair_surface(soup, {.progress = step.progress}).mended.empty())
+    const bool closes = goal == Goal::solid && !step.document.outline().parts[part].is_support;
+    if (closes ? make_solid(soup, step.progress)
+               : !repair_surface(soup, {.progress = step.progress}).mended.empty())
       step.replace(part, std::move(soup));
   }
 }

@@ -26,7 +26,37 @@ bool needs_no_blend(const Channel& channel, Index row, std::span<const Weight> e
          });
 }
 
+std::vector<double> blend_skins(const Channel& skin, std::span<const Weight> elements) {
+  const Index size = skin.width / 2;
+  std::vector<Weight> joints;
+  for (const auto& [element, weight] : elements)
+    for (Index k = 0; k < size && skin.rows[element] != none; ++k)
+      joints.push_back(
+          {static_cast<Index>(skin.at(element)[k]), weight * skin.at(element)[size + k]});
+  return skin_row(std::move(joints), size);
+}
+
 }  // namespace
+
+std::vector<double> skin_row(std::vector<Weight> joints, Index size) {
+  std::ranges::stable_sort(joints, {}, &Weight::element);
+  for (std::size_t i = 1; i < joints.size(); ++i)
+    if (joints[i].element == joints[i - 1].element)
+      joints[i].weight += std::exchange(joints[i - 1].weight, 0);
+  std::erase_if(
+      joints, [](const Weight& joint) { return !std::isnormal(joint.weight) || joint.weight < 0; });
+  std::ranges::stable_sort(joints, std::greater{}, &Weight::weight);
+  if (joints.empty()) joints = {{0, 1}};
+  joints.resize(size, {0, 0});
+  double total = 0;
+  for (const Weight& joint : joints) total += joint.weight;
+  std::vector<double> row(std::size_t{2} * size);
+  for (Index k = 0; k < size; ++k) {
+    row[k] = joints[k].element;
+    row[size + k] = joints[k].weight / total;
+  }
+  return row;
+}
 
 bool Channel::same_rows(Index a, Index b) const {
   if (a == b) return true;
@@ -51,6 +81,7 @@ std::vector<double> Channel::interpolate(std::span<const Weight> elements) const
   if (heaviest == none) return {};
   if (needs_no_blend(*this, heaviest, elements))
     return {row(heaviest).begin(), row(heaviest).end()};
+  if (blend == Blend::skin) return blend_skins(*this, elements);
   std::vector<double> mixed(width);
   double total = 0;
   for (const auto& [element, weight] : elements) {
@@ -74,6 +105,7 @@ Channel make_channel(std::string_view name, Domain domain, Index width, Scalar t
   const bool is_label = name == channel::material || name == channel::smoothing || width == 0 ||
                         (is_integer(type) && name != channel::color);
   const Blend blend = name == channel::normal ? Blend::direction
+                      : name == channel::skin ? Blend::skin
                       : is_label              ? Blend::label
                                               : Blend::linear;
   return {

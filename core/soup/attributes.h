@@ -18,11 +18,35 @@ enum class Scalar : std::uint8_t { int8, uint8, int16, uint16, int32, uint32, fl
 
 constexpr bool is_integer(Scalar type) { return type < Scalar::float32; }
 
+/// OpenGL's number for a type up to float32, which glTF uses too.
+constexpr unsigned gl_type(Scalar type) { return 5120 + static_cast<unsigned>(type); }
+
+/// Calls `visit` with a zero of the C++ type that a scalar stands for.
+template <class Visit>
+auto with_type(Scalar type, const Visit& visit) {
+  switch (type) {
+    case Scalar::int8: return visit(std::int8_t{});  // NOLINT(bugprone-branch-clone): types differ
+    case Scalar::uint8: return visit(std::uint8_t{});
+    case Scalar::int16: return visit(std::int16_t{});
+    case Scalar::uint16: return visit(std::uint16_t{});
+    case Scalar::int32: return visit(std::int32_t{});
+    case Scalar::uint32: return visit(std::uint32_t{});
+    case Scalar::float32: return visit(float{});
+    default: return visit(double{});
+  }
+}
+
+inline std::size_t size_of(Scalar type) {
+  return with_type(type, [](auto zero) { return sizeof zero; });
+}
+
 /// How a new element gets its value from old ones.
 enum class Blend : std::uint8_t {
   linear,     ///< their weighted sum
   direction,  ///< their weighted sum at unit length; it follows its face when that is reversed
   label,      ///< the value of the heaviest one
+  shift,      ///< as `linear`, for how far a morph target moves a vertex
+  skin,       ///< joints and then as many weights: the strongest joints of all, weighing 1 in all
 };
 
 /// One term of a weighted sum of elements.
@@ -33,9 +57,12 @@ struct Weight {
 
 /// The names of the channels that hem interprets. All others are only carried and blended.
 namespace channel {
-inline constexpr std::string_view normal = "normal";        ///< x y z
-inline constexpr std::string_view uv = "uv";                ///< u v (w), with v pointing up
-inline constexpr std::string_view color = "color";          ///< sRGB r g b (a), from 0 to 1
+inline constexpr std::string_view normal = "normal";  ///< x y z
+inline constexpr std::string_view uv = "uv";          ///< u v (w), with v pointing up
+inline constexpr std::string_view color = "color";    ///< sRGB r g b (a), from 0 to 1
+/// The directions in which u and v grow: x y z, x y z. Neither turns when a face is reversed.
+inline constexpr std::string_view tangent = "tangent";
+inline constexpr std::string_view skin = "skin";            ///< see Blend::skin
 inline constexpr std::string_view material = "material";    ///< an index into Model::materials
 inline constexpr std::string_view group = "group";          ///< a text
 inline constexpr std::string_view smoothing = "smoothing";  ///< a smoothing group; 0 is flat
@@ -87,6 +114,9 @@ Channel make_channel(std::string_view name, Domain domain, Index width = 1,
 /// A channel in which element i has the i-th `width` numbers of `values`.
 Channel make_channel(std::string_view name, Domain domain, Index width, std::vector<double> values,
                      Scalar type = Scalar::float64);
+
+/// A row of Blend::skin, of `size` joints, from weighted joints in any order.
+std::vector<double> skin_row(std::vector<Weight> joints, Index size);
 
 /// The open table of channels. A name may stand once in each domain.
 class Attributes {

@@ -5,30 +5,6 @@
 namespace hem {
 namespace {
 
-/// Replaces each item but `none` by its rank, and returns the set of them.
-std::vector<Index> rank_all(std::vector<Index>& items) {
-  Index low = none;
-  Index end = 0;
-  for (const Index item : items) low = std::min(low, item), end = std::max(end, item + 1);
-  if (low == none) return {};
-  std::vector<Index> set;
-  std::vector<Index> ranks;  // a table, where that is less work than sorting
-  if ((end - low) / 32 < count(items)) {
-    ranks = large_vector<Index>(end - low, none);
-    for (const Index item : items)
-      if (item != none) ranks[item - low] = 0;
-    set = indices_where(end - low, [&](Index i) { return ranks[i] == 0; });
-    parallel_for(count(set), [&](Index i) { ranks[std::exchange(set[i], set[i] + low)] = i; });
-  } else {
-    set = as_set(items);
-    std::erase(set, none);
-  }
-  parallel_for(count(items), [&](Index i) {
-    if (items[i] != none) items[i] = ranks.empty() ? rank(set, items[i]) : ranks[items[i] - low];
-  });
-  return set;
-}
-
 Channel channel_of(const Channel& whole, std::span<const Index> elements) {
   Channel part{whole.name, whole.domain, whole.width, whole.blend, whole.type};
   part.rows = gather(whole.rows, elements);

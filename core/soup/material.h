@@ -30,7 +30,11 @@ struct Texture {
   Vec2 offset = Vec2::Zero();
   bool clamped = false;
   std::string statement = "map_Kd";  ///< its MTL keyword and options, written back as they were
+
+  bool operator==(const Texture&) const = default;
 };
+
+enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 
 /// How a surface looks. What a file did not state is left empty.
 struct Material {
@@ -42,6 +46,9 @@ struct Material {
   std::optional<double> shininess{};  ///< the Phong exponent
   std::optional<double> roughness{};
   std::optional<double> metallic{};
+  std::optional<AlphaMode> alpha_mode{};
+  bool double_sided = false;
+  bool factors_scale_maps = false;  ///< as in glTF; otherwise a map stands in for its factor
   std::vector<Texture> textures{};
   std::vector<std::string> other_statements{};  ///< MTL lines that are only carried
 
@@ -51,6 +58,8 @@ struct Material {
       if (candidate.role == role && candidate.bytes) return &candidate;
     return nullptr;
   }
+
+  bool operator==(const Material&) const = default;
 };
 
 }  // namespace hem

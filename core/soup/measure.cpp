@@ -12,16 +12,22 @@ DisjointSets connect_vertices(const Soup& soup) {
   return sets;
 }
 
-}  // namespace
-
-Box bounds(const Soup& soup) {
+Box bounds_of(const Soup& soup, const auto& place) {
   const std::vector<std::uint8_t> used = used_vertices(soup);
   return fold(
       soup.vertex_count(), Box(),
       [&](Index v, Box& box) {
-        if (used[v] != 0 && is_finite(soup.positions[v])) box.extend(soup.positions[v]);
+        if (used[v] != 0 && is_finite(soup.positions[v])) box.extend(place(soup.positions[v]));
       },
       [](Box& box, const Box& part) { box.extend(part); });
+}
+
+}  // namespace
+
+Box bounds(const Soup& soup) { return bounds_of(soup, std::identity{}); }
+
+Box bounds(const Soup& soup, const Transform& placed) {
+  return bounds_of(soup, [&](const Vec3& p) -> Vec3 { return placed * p; });
 }
 
 double area(const Soup& soup) {

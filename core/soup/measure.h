@@ -7,6 +7,7 @@ namespace hem {
 
 /// The box around all finite vertices that faces, lines or points use.
 Box bounds(const Soup& soup);
+Box bounds(const Soup& soup, const Transform& placed);
 
 /// The total area of the finite faces.
 double area(const Soup& soup);

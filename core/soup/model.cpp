@@ -1,5 +1,8 @@
 #include "hem/core/soup/model.h"
 
+#include "hem/core/base/error.h"
+#include "hem/core/base/sets.h"
+#include "hem/core/soup/directions.h"
 #include "hem/core/soup/measure.h"
 #include "hem/core/soup/patch.h"
 
@@ -7,6 +10,9 @@ namespace hem {
 namespace {
 
 bool is_identity(const Transform& by) { return by.matrix().isIdentity(0); }
+
+/// By how much a transform scales lengths, on average.
+double scale_of(const Transform& by) { return std::cbrt(std::abs(by.linear().determinant())); }
 
 /// Appends to `all` what a part has for it: that channel, a coarser one of its name, or nothing.
 void append_channel(Channel& all, const Soup& part) {
@@ -68,6 +74,11 @@ void Model::add(Soup soup, std::string name) {
   parts.push_back({std::move(name), std::move(soup)});
 }
 
+void Model::move(const Transform& by) {
+  for (Instance& instance : instances) instance.transform = by * instance.transform;
+  moved = by * moved;
+}
+
 void Model::note_dropped(std::string what) {
   if (std::ranges::find(dropped, what) == dropped.end()) dropped.push_back(std::move(what));
 }
@@ -81,8 +92,7 @@ Model make_model(Soup soup) {
 Box bounds(const Model& model) {
   Box all;
   for (const Instance& instance : model.instances)
-    if (const Box box = bounds(model.parts[instance.part].soup); !box.isEmpty())
-      all.extend(is_identity(instance.transform) ? box : box.transformed(instance.transform));
+    all.extend(bounds(model.parts[instance.part].soup, instance.transform));
   return all;
 }
 
@@ -91,10 +101,11 @@ void transform(Soup& soup, const Transform& by) {
   parallel_for(soup.vertex_count(), [&](Index v) { soup.positions[v] = by * soup.positions[v]; });
   const Eigen::Matrix3d for_normals = by.linear().inverse().transpose();
   for (Channel& channel : soup.attributes) {
-    if (channel.blend != Blend::direction || channel.width != 3) continue;
-    parallel_for(channel.row_count(), [&](Index row) {
-      Eigen::Map<Vec3> direction(&channel.values[std::size_t{3} * row]);
-      direction = (for_normals * direction).normalized();
+    if (!holds_directions(channel) && channel.name != channel::tangent) continue;
+    const Eigen::Matrix3d turn = holds_directions(channel) ? for_normals : by.linear();
+    parallel_for(count(channel.values) / 3, [&](Index i) {
+      Eigen::Map<Vec3> direction(&channel.values[std::size_t{3} * i]);
+      direction = (turn * direction).normalized();
     });
   }
   if (by.linear().determinant() >= 0) return;
@@ -103,7 +114,40 @@ void transform(Soup& soup, const Transform& by) {
   patch.apply(soup);
 }
 
+std::vector<std::optional<double>> in_parts(const Model& model, std::optional<double> length) {
+  std::vector lengths(model.parts.size(), length);
+  for (const Instance& instance : model.instances)
+    if (const double scale = scale_of(instance.transform); length && scale > 0)
+      lengths[instance.part] = *length * scale_of(model.moved) / scale;
+  return lengths;
+}
+
+void keep_only_bodies(Model& model) {
+  std::vector<Index> placed;
+  for (const Instance& instance : model.instances) {
+    if (instance.role == Role::modifier) model.note_dropped("modifiers");
+    if (instance.role == Role::negative) model.note_dropped("negative volumes (not subtracted)");
+    placed.push_back(instance.part);
+  }
+  if (as_set(placed).size() < model.parts.size()) model.note_dropped("objects outside the scene");
+  std::erase_if(model.instances, [](const Instance& i) { return i.role != Role::body; });
+  placed.clear();
+  for (const Instance& instance : model.instances) placed.push_back(instance.part);
+  placed = as_set(std::move(placed));
+  for (Instance& instance : model.instances) instance.part = rank(placed, instance.part);
+  model.parts =
+      tabulate<Part>(count(placed), [&](Index i) { return std::move(model.parts[placed[i]]); });
+}
+
 void bake_instances(Model& model) {
+  keep_only_bodies(model);
+  double elements = 0;
+  for (const Instance& instance : model.instances) {
+    const Soup& soup = model.parts[instance.part].soup;
+    elements += std::max(soup.vertex_count(), soup.faces.corner_count());
+  }
+  if (elements > most_elements)
+    throw Error("its instances come to over a billion corners, which is too many");
   std::vector<Part> parts = std::exchange(model.parts, {});
   std::vector<Index> uses_left(parts.size());
   for (const Instance& instance : model.instances) ++uses_left[instance.part];
@@ -111,7 +155,8 @@ void bake_instances(Model& model) {
     Part& source = parts[instance.part];
     Part part = --uses_left[instance.part] == 0 ? std::move(source) : source;
     transform(part.soup, instance.transform);
-    model.add(std::move(part.soup), std::move(part.name));
+    model.instances.push_back({count(model.parts)});
+    model.parts.push_back(std::move(part));
   }
 }
 

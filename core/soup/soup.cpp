@@ -48,6 +48,9 @@ void validate(const Soup& soup, const Channel& channel) {
           "needs 2 or 3 numbers for each value");
   require(channel.name != channel::color || width == 3 || width == 4,
           "needs 3 or 4 numbers for each value");
+  require(channel.name != channel::tangent || width == 6, "needs 6 numbers for each value");
+  require(channel.blend != Blend::skin || (width > 0 && width % 8 == 0),
+          "needs joints and weights in fours");
   require((channel.name != channel::material && channel.name != channel::smoothing) ||
               (width == 1 && channel.domain == Domain::face),
           "needs one number for each face");

@@ -51,7 +51,8 @@ class Converter {
     convert_color_and_opacity();
     convert_metallic_roughness();
     out_.emission_map = for_the_web(TextureRole::emission);
-    if (out_.emission_map && out_.emission.isZero()) out_.emission = Vec3::Ones();
+    if (out_.emission_map && out_.emission.isZero() && !material_.factors_scale_maps)
+      out_.emission = Vec3::Ones();
     out_.normal_map = for_the_web(TextureRole::normal);
     if (const std::optional<Image> bumps = decode(TextureRole::bump); bumps && !out_.normal_map) {
       if (looks_like_normals(*bumps))
@@ -62,6 +63,7 @@ class Converter {
     if (material_.texture(TextureRole::other) != nullptr)
       out_.dropped.emplace_back("ambient, specular and other maps");
     if (out_.opacity < 1) out_.alpha_mode = AlphaMode::blend;
+    out_.alpha_mode = material_.alpha_mode.value_or(out_.alpha_mode);
     return std::move(out_);
   }
 
@@ -87,14 +89,14 @@ class Converter {
   void convert_color_and_opacity() {
     out_.color_map = for_the_web(TextureRole::color);
     // Modellers show the map in place of Kd, which they leave grey or black.
-    if (out_.color_map) out_.color = Vec3::Ones();
+    if (out_.color_map && !material_.factors_scale_maps) out_.color = Vec3::Ones();
     const std::optional<Image> mask = decode(TextureRole::opacity);
     if (!mask) return;
     out_.alpha_mode = AlphaMode::mask;
     if (out_.opacity == 0) out_.opacity = 1;  // likewise for d
     const Texture& source = *material_.texture(TextureRole::opacity);
+    if (out_.color_map && out_.color_map->bytes == source.bytes) return;  // it has its own alpha
     const bool in_alpha = has_transparency(*mask);
-    if (in_alpha && out_.color_map && out_.color_map->bytes == source.bytes) return;
     Image image = (out_.color_map ? decode(TextureRole::color) : std::nullopt).value_or(white());
     copy_channel(*mask, in_alpha ? 3 : 1, image, 3);
     out_.color_map = with_image(out_.color_map.value_or(source), image);
@@ -106,7 +108,7 @@ class Converter {
     const auto pack = [&](TextureRole role, std::size_t target, double& factor) {
       if (const std::optional<Image> map = decode(role)) {
         copy_channel(*map, target, image, target);
-        factor = 1;
+        if (!material_.factors_scale_maps) factor = 1;
         source = material_.texture(role);
       }
     };

@@ -8,8 +8,6 @@
 
 namespace hem {
 
-enum class AlphaMode : std::uint8_t { opaque, mask, blend };
-
 /// A material in glTF's metallic-roughness terms, which the viewer shares. Each texture's bytes are
 /// a PNG or a JPEG.
 struct Appearance {

@@ -2,267 +2,391 @@
 
 #include <map>
 
+#include "hem/core/base/error.h"
 #include "hem/core/io/fit.h"
 #include "hem/core/soup/adjacency.h"
-#include "hem/core/soup/positions.h"
 #include "hem/core/soup/triangulate.h"
-#include "hem/render/buffers/cache_order.h"
+#include "hem/render/buffers/order.h"
+#include "hem/render/buffers/tangents.h"
 
 namespace hem {
 namespace {
 
-/// One vertex as the GPU sees it. UV and colour are rows of their channels.
-struct SplitVertex {
-  Index vertex;
-  std::array<float, 3> normal;
-  Index uv = none;
-  Index color = none;
-};
-
-float finite_or_zero(double value) {
-  return std::abs(value) <= std::numeric_limits<float>::max() ? static_cast<float>(value) : 0;
+Index label_of(const Channel* labels, Index element) {
+  const auto value = labels == nullptr ? std::span<const double>{} : labels->at(element);
+  return !value.empty() && value[0] >= 0 && value[0] < none ? static_cast<Index>(value[0]) : none;
 }
 
-float to_linear(double srgb) {
-  srgb = std::clamp<double>(finite_or_zero(srgb), 0, 1);
-  return static_cast<float>(srgb <= 0.04045 ? srgb / 12.92 : std::pow((srgb + 0.055) / 1.055, 2.4));
+/// For each of `drawn`, the place of the same triangle in `given`, each of which is taken once.
+std::vector<Index> match_triangles(std::span<const Triangle> given,
+                                   std::span<const Triangle> drawn) {
+  const std::vector<Index> first = first_equal(count(given) + count(drawn), [&](Index i) {
+    const auto [a, b, c] = i < count(given) ? given[i] : drawn[i - count(given)];
+    return std::min({Triangle{a, b, c}, Triangle{b, c, a}, Triangle{c, a, b}});
+  });
+  std::vector<Index> head(first.size(), none);
+  std::vector<Index> next(given.size());
+  for (Index i = count(given); i-- > 0;) next[i] = std::exchange(head[first[i]], i);
+  std::vector<Index> matches(drawn.size());
+  for (Index i = 0; i < count(drawn); ++i)
+    if (Index& free = head[first[count(given) + i]]; (matches[i] = free) != none) free = next[free];
+  return matches;
 }
 
 class Flattener {
  public:
   Flattener(const Soup& soup, const FlattenOptions& options)
       : soup_(soup),
+        faces_(soup.faces),
         options_(options),
-        uvs_(soup.attributes.find(channel::uv)),
-        colors_(soup.attributes.find(channel::color)) {}
+        names_(options.attributes ? *options.attributes : usual_attributes(soup, options)) {
+    validate(soup);
+    if (!options.is_indexed && options.topology == Topology::fans)
+      throw Error("fans need indices, for the restarts between them");
+    out_.origin = options.origin ? *options.origin : float_origin(soup);
+    out_.is_clockwise = options.is_clockwise;
+    out_.is_srgb = options.is_srgb;
+  }
 
   RenderBuffers run() && {
-    out_.origin = float_origin(soup_);
-    add_triangles(split_vertices());
+    split_vertices();
+    if (options_.topology == Topology::lines || options_.topology == Topology::points) {
+      if (wants(channel::tangent)) add_surface(), out_.ranges.clear();
+      add_outline();
+    } else {
+      add_surface();
+    }
     add_lines_and_points();
-    const std::vector<float> positions = positions_of(vertices_);
-    run_tasks(count(out_.ranges), [&](Index i) {
-      const DrawRange& range = out_.ranges[i];
-      if (range.primitive == Primitive::triangles)
-        optimize_cache_order(std::span(indices_).subspan(range.first, range.size), positions);
-    });
-    fill_arrays(number_by_first_use());
+    if (options_.is_clockwise) turn_triangles();
+    std::vector<Index> given = options_.maps ? indices_ : std::vector<Index>();
+    order_triangles();
+    std::vector<Index> vertices = options_.order == Order::given
+                                      ? used_in_order()
+                                      : optimize_fetch_order(indices_, count(uses_));
+    chain_triangles();
+    if (options_.maps) map_faces(given, vertices);
+    if (options_.is_indexed) {
+      out_.indices = std::move(indices_);
+    } else {
+      vertices = gather(vertices, indices_);
+    }
+    fill_arrays(vertices);
     return std::move(out_);
   }
 
-  RenderBuffers run_in_order(const Vec3& origin, std::vector<Triangle>& corners) && {
-    out_.origin = origin;
-    corners = add_triangles(split_vertices());
-    fill_arrays(vertices_);
+  RenderBuffers run_in_order(std::vector<Triangle>& corners) && {
+    split_vertices();
+    add_surface();
+    corners = tabulate<Triangle>(count(indices_) / 3, [&](Index t) {
+      return Triangle{corner_at(3 * t), corner_at(3 * t + 1), corner_at(3 * t + 2)};
+    });
+    fill_arrays(used_in_order());
+    out_.indices = std::move(indices_);
     return std::move(out_);
   }
 
  private:
-  std::array<float, 2> uv_of(const SplitVertex& v) const {
-    if (v.uv == none) return {0, 0};
-    return {finite_or_zero(uvs_->row(v.uv)[0]), finite_or_zero(1 - uvs_->row(v.uv)[1])};
+  bool wants(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
+
+  // A *use* is a corner, or else the number of corners plus a vertex that a line or point has.
+  Index vertex_of(Index use) const {
+    return use < faces_.corner_count() ? faces_.vertex(use) : use - faces_.corner_count();
+  }
+  Index row_of(const Column& column, Index use) const {
+    return use < faces_.corner_count()
+               ? column.row(column.rows, soup_.element_at_corner(column.domain, use))
+               : column.row(column.vertex_rows, use - faces_.corner_count());
   }
 
-  bool same(const SplitVertex& a, const SplitVertex& b) const {
-    return a.vertex == b.vertex && a.normal == b.normal && (a.uv == b.uv || uv_of(a) == uv_of(b)) &&
-           (a.color == b.color || colors_->same_rows(a.color, b.color));
-  }
-
-  /// Fills `vertices_`, and returns the one of each corner.
-  std::vector<Index> split_vertices() {
-    // Normals are smoothed across vertices in one place, so that an unwelded model looks whole.
-    const std::vector<Index> spots =
-        gather(first_at_same_position(soup_.positions), soup_.faces.vertices());
-    const Lists corners_at = corners_by_vertex(spots, soup_.vertex_count());
-    const CornerNormals normals(soup_, spots, options_.normals);
-
-    std::vector<Index> split_of = large_vector<Index>(spots.size());
-    std::vector<std::vector<SplitVertex>> blocks(block_count(corners_at.size()));
-    for_each_block(corners_at.size(), [&](Index block, Index begin, Index end) {
-      CornerNormals::Scratch scratch;
-      std::vector<SplitVertex> made;
-      made.reserve(end - begin);
-      for (Index spot = begin; spot < end; ++spot) {
-        for (const Index corner : corners_at[std::min(spot + 4, end - 1)]) {
-          normals.prefetch(corner);
-          __builtin_prefetch(&soup_.faces.vertices()[corner]);
-          __builtin_prefetch(&split_of[corner], 1);
-        }
-        split_spot(corners_at[spot], normals.at(corners_at[spot], scratch), made, split_of);
-      }
-      blocks[block] = std::move(made);
-    });
-    const std::vector<Index> bases =
-        offsets(count(blocks), [&](Index block) { return count(blocks[block]); });
-    vertices_ = large_vector<SplitVertex>(bases.back());
-    run_tasks(count(blocks), [&](Index block) {
-      std::ranges::copy(blocks[block], vertices_.begin() + bases[block]);
-    });
-    parallel_for(count(spots),
-                 [&](Index corner) { split_of[corner] += bases[spots[corner] / block_size]; });
-    return split_of;
-  }
-
-  void split_spot(std::span<const Index> corners, std::span<const Eigen::Vector3f> normals,
-                  std::vector<SplitVertex>& made, std::vector<Index>& split_of) const {
-    const auto row = [&](const Channel* c, Index corner) {
-      return c == nullptr ? none : soup_.row_at_corner(*c, corner);
-    };
-    // Searching all that were made would be quadratic at the tip of a fine cone.
-    const bool is_crowded = corners.size() > 32;
-    std::map<std::tuple<Index, std::array<float, 3>, std::array<float, 2>, std::vector<double>>,
-             Index>
-        known;
-    const Index first = count(made);
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      const Index corner = corners[i];
-      const SplitVertex v{soup_.faces.vertex(corner),
-                          {normals[i].x(), normals[i].y(), normals[i].z()},
-                          row(uvs_, corner),
-                          row(colors_, corner)};
-      Index at = first;
-      if (is_crowded) {
-        const auto color = v.color == none ? std::span<const double>{} : colors_->row(v.color);
-        at = known
-                 .try_emplace({v.vertex, v.normal, uv_of(v), {color.begin(), color.end()}},
-                              count(made))
-                 .first->second;
-      } else {
-        while (at < count(made) && !same(made[at], v)) ++at;
-      }
-      if (at == count(made)) made.push_back(v);
-      split_of[corner] = at;
-    }
-  }
+  /// The corner at a place in the list of triangles, before that is reordered.
+  Index corner_at(Index at) const { return triangles_ ? (*triangles_)[at / 3][at % 3] : at; }
 
   bool is_drawable(Index vertex) const {
     return (soup_.positions[vertex] - out_.origin).cast<float>().allFinite();
   }
 
-  /// Returns their corners.
-  std::vector<Triangle> add_triangles(const std::vector<Index>& split_of) {
-    std::vector<Triangle> triangles = corner_triangles(soup_);
-    if (any_index(soup_.vertex_count(), [&](Index v) { return !is_drawable(v); }))
-      std::erase_if(triangles, [&](const Triangle& t) {
-        return !std::ranges::all_of(t, [&](Index c) { return is_drawable(soup_.faces.vertex(c)); });
-      });
-    const Channel* materials = soup_.attributes.find(channel::material, Domain::face);
-    const auto material = [&](const Triangle& t) {
-      const auto value = materials == nullptr ? std::span<const double>{}
-                                              : materials->at(soup_.faces.face_of(t[0]));
-      return !value.empty() && value[0] >= 0 && value[0] < none ? static_cast<Index>(value[0])
-                                                                : none;
-    };
-    if (materials != nullptr && !std::ranges::is_sorted(triangles, {}, material))
-      std::ranges::stable_sort(triangles, {}, material);
-    for (auto begin = triangles.begin(); begin != triangles.end();) {
-      const auto end =
-          std::ranges::upper_bound(begin, triangles.end(), material(*begin), {}, material);
-      out_.ranges.push_back({Primitive::triangles, material(*begin),
-                             static_cast<Index>(3 * (begin - triangles.begin())),
-                             static_cast<Index>(3 * (end - begin))});
-      begin = end;
+  void split_vertices() {
+    Partition split;
+    split.class_of =
+        tabulate<Index>(faces_.corner_count(), [&](Index c) { return faces_.vertex(c); });
+    split.leaders = large_vector<Index>(soup_.vertex_count(), none);
+    for (Index corner = faces_.corner_count(); corner-- > 0;)
+      split.leaders[faces_.vertex(corner)] = corner;
+    for (const std::string& name : as_set(names_)) {
+      std::optional<Column> made =
+          name == channel::tangent ? std::nullopt : make_column(soup_, name, options_);
+      if (!made) continue;
+      if (made->width > 4 && name != channel::skin)
+        throw Error("the attribute '" + name + "' has more numbers than the four that a GPU takes");
+      const Column& column = columns_.emplace_back(std::move(*made));
+      if (column.domain != Domain::vertex)
+        out_.splits.emplace_back(name,
+                                 refine(split, column, [&](Index c) { return row_of(column, c); }));
     }
-    indices_ = tabulate<Index>(3 * count(triangles),
-                               [&](Index i) { return split_of[triangles[i / 3][i % 3]]; });
-    return triangles;
+    split_of_ = std::move(split.class_of);
+    uses_ = std::move(split.leaders);
+  }
+
+  void add_surface() {
+    const Channel* materials = soup_.attributes.find(channel::material, Domain::face);
+    const Channel* groups = soup_.attributes.find(options_.group_by, Domain::face);
+    const auto key_of = [&](Index face) {
+      return std::pair(label_of(groups, face), label_of(materials, face));
+    };
+    const bool is_labelled = materials != nullptr || groups != nullptr;
+    const bool is_mixed = is_labelled && any_index(faces_.size(), [&](Index f) {
+                            return f > 0 && key_of(f) < key_of(f - 1);
+                          });
+    const bool has_gaps = any_index(soup_.vertex_count(), [&](Index v) { return !is_drawable(v); });
+    if (is_mixed || has_gaps || !faces_.all_triangles()) triangles_ = corner_triangles(soup_);
+    if (has_gaps)
+      std::erase_if(*triangles_, [&](const Triangle& t) {
+        return !std::ranges::all_of(t, [&](Index c) { return is_drawable(faces_.vertex(c)); });
+      });
+    if (is_mixed)
+      std::ranges::stable_sort(*triangles_, {},
+                               [&](const Triangle& t) { return key_of(faces_.face_of(t[0])); });
+
+    const Index size = triangles_ ? count(*triangles_) : faces_.size();
+    const auto key_at = [&](Index t) { return key_of(faces_.face_of(corner_at(3 * t))); };
+    for (Index begin = 0, end = 0; begin < size; begin = end) {
+      const auto rest = std::views::iota(begin, size);
+      end = begin + static_cast<Index>(std::ranges::upper_bound(rest, key_at(begin), {}, key_at) -
+                                       rest.begin());
+      out_.ranges.push_back({Primitive::triangles, key_at(begin).second, 3 * begin,
+                             3 * (end - begin), key_at(begin).first});
+    }
+    const bool needs_corners = triangles_ || options_.topology >= Topology::lines;
+    indices_ = needs_corners
+                   ? tabulate<Index>(3 * size, [&](Index at) { return split_of_[corner_at(at)]; })
+                   : std::move(split_of_);
+    if (wants(channel::tangent)) split_by_tangents();
+  }
+
+  /// Tangents belong to the corners of triangles, and so come last.
+  void split_by_tangents() {
+    const Column normals = *make_column(soup_, std::string(channel::normal), options_);
+    const Column uvs = *make_column(soup_, std::string(channel::uv), {.is_v_up = true});
+    const Channel* given = soup_.attributes.find(channel::tangent);
+    Column tangents = make_tangents(count(indices_), [&](Index at) {
+      const Index corner = corner_at(at);
+      const Index row = given == nullptr ? none : soup_.row_at_corner(*given, corner);
+      return TangentInput{soup_.corner_position(corner) - out_.origin,
+                          Eigen::Vector3f(normals.at(row_of(normals, corner))),
+                          Eigen::Vector2f(uvs.at(row_of(uvs, corner))).cast<double>(),
+                          row == none ? std::span<const double>() : given->row(row)};
+    });
+    append(tangents.values, std::array{1.F, 0.F, 0.F, 1.F});
+
+    Partition split;
+    split.class_of = std::move(indices_);
+    split.leaders = large_vector<Index>(uses_.size(), none);
+    for (Index at = count(split.class_of); at-- > 0;) split.leaders[split.class_of[at]] = at;
+    out_.splits.emplace_back(channel::tangent, refine(split, tangents, std::identity{}));
+    for (Index v = count(uses_); v < split.size(); ++v)
+      uses_.push_back(corner_at(split.leaders[v]));
+    indices_ = std::move(split.class_of);
+    tangents.own_rows = std::move(split.leaders);
+    tangents_ = std::move(tangents);
+  }
+
+  /// The edges or vertices of the faces.
+  void add_outline() {
+    const bool is_lines = options_.topology == Topology::lines;
+    const Adjacency adjacency(faces_, faces_.vertices(), soup_.vertex_count());
+    indices_ = collect<Index>(faces_.corner_count(), [&](Index corner, std::vector<Index>& out) {
+      const Index from = faces_.vertex(corner);
+      const Index to = faces_.vertex(faces_.next(corner));
+      if (!is_drawable(from)) return;
+      if (!is_lines && uses_[from] == corner) out.push_back(from);
+      if (is_lines && adjacency.is_last(corner) && from != to && is_drawable(to))
+        append(out, std::array{split_of_[corner], split_of_[faces_.next(corner)]});
+    });
+    if (!indices_.empty())
+      out_.ranges.push_back(
+          {is_lines ? Primitive::lines : Primitive::points, none, 0, count(indices_)});
   }
 
   void add_lines_and_points() {
-    std::map<Index, Index> split_of;
-    const auto add_range = [&](Primitive primitive, const std::vector<Index>& vertices) {
-      if (!vertices.empty())
-        out_.ranges.push_back({primitive, none, count(indices_), count(vertices)});
+    const Channel* groups = soup_.attributes.find(options_.group_by, Domain::vertex);
+    std::map<Index, Index> added;
+    const auto add = [&](Primitive primitive, std::span<const Index> vertices) {
+      if (!std::ranges::all_of(vertices, [&](Index v) { return is_drawable(v); })) return;
+      const Index group = label_of(groups, vertices[0]);
+      if (out_.ranges.empty() || out_.ranges.back().primitive != primitive ||
+          out_.ranges.back().group != group)
+        out_.ranges.push_back({primitive, none, count(indices_), 0, group});
+      out_.ranges.back().size += count(vertices);
       for (const Index vertex : vertices) {
-        const auto [entry, is_new] = split_of.try_emplace(vertex, count(vertices_));
-        const bool has_color = colors_ != nullptr && colors_->domain == Domain::vertex;
-        if (is_new)
-          vertices_.push_back({vertex, {0, 0, 1}, none, has_color ? colors_->rows[vertex] : none});
+        const auto [entry, is_new] = added.try_emplace(vertex, count(uses_));
+        if (is_new) uses_.push_back(faces_.corner_count() + vertex);
         indices_.push_back(entry->second);
       }
     };
-    std::vector<Index> ends;
-    for (Index line = 0; line < soup_.lines.size(); ++line) {
-      const std::span<const Index> path = soup_.lines[line];
-      for (std::size_t i = 1; i < path.size(); ++i)
-        if (is_drawable(path[i - 1]) && is_drawable(path[i]))
-          ends.insert(ends.end(), {path[i - 1], path[i]});
-    }
-    add_range(Primitive::lines, ends);
-    std::vector<Index> points = soup_.points;
-    std::erase_if(points, [&](Index vertex) { return !is_drawable(vertex); });
-    add_range(Primitive::points, points);
+    for (Index line = 0; line < soup_.lines.size(); ++line)
+      for (std::size_t i = 0; i + 1 < soup_.lines[line].size(); ++i)
+        add(Primitive::lines, soup_.lines[line].subspan(i, 2));
+    for (const Index& vertex : soup_.points) add(Primitive::points, {&vertex, 1});
   }
 
-  /// Renumbers `indices_` so that vertices are fetched in order, and returns them in that order.
-  std::vector<SplitVertex> number_by_first_use() {
-    std::vector<Index> number = large_vector<Index>(vertices_.size(), none);
-    std::vector<Index> order = large_vector<Index>(vertices_.size() + 1);
-    Index used = 0;
-    for (Index& index : indices_) {
-      order[used] = index;  // kept only if it is new, but written anyway to spare a branch
-      Index& assigned = number[index];
-      index = assigned = std::min(assigned, used);
-      used += assigned == used ? 1 : 0;
-    }
-    return gather(vertices_, std::span(order).first(used));
+  std::span<Index> indices_of(const DrawRange& range) {
+    return std::span(indices_).subspan(range.first, range.size);
   }
 
-  template <std::size_t Width>
-  static std::vector<float> per_vertex(std::span<const SplitVertex> vertices,
-                                       const auto& value_of) {
-    std::vector<float> values = large_vector<float>(Width * vertices.size());
-    parallel_for(count(vertices), [&](Index i) {
-      const auto value = value_of(vertices[i]);
-      std::copy_n(value.data(), Width, &values[Width * i]);
+  void turn_triangles() {
+    for (const DrawRange& range : out_.ranges)
+      for (Index at = range.first; has_area(range.primitive) && at < range.first + range.size;
+           at += 3)
+        std::swap(indices_[at + 1], indices_[at + 2]);
+  }
+
+  bool makes_strips() const {
+    return options_.topology == Topology::strips || options_.topology == Topology::joined_strips;
+  }
+
+  void order_triangles() {
+    if (options_.order == Order::given) return;
+    std::vector<float> positions = positions_of(uses_);
+    if (options_.is_clockwise)  // overdraw goes by which way triangles face
+      for (float& coordinate : positions) coordinate = -coordinate;
+    run_tasks(count(out_.ranges), [&](Index i) {
+      if (!has_area(out_.ranges[i].primitive)) return;
+      optimize_cache_order(indices_of(out_.ranges[i]), positions, makes_strips());
+      if (options_.order == Order::overdraw)
+        optimize_overdraw(indices_of(out_.ranges[i]), positions);
+    });
+  }
+
+  /// Closes the gaps in the numbers of `indices_`, and returns the old ones.
+  std::vector<Index> used_in_order() {
+    const bool is_whole =
+        !triangles_ && options_.topology < Topology::lines && std::ranges::count(uses_, none) == 0;
+    return is_whole ? tabulate<Index>(count(uses_), std::identity{}) : rank_all(indices_);
+  }
+
+  void chain_triangles() {
+    if (!makes_strips() && options_.topology != Topology::fans) return;
+    std::vector<std::vector<Index>> chains(out_.ranges.size());
+    run_tasks(count(chains), [&](Index i) {
+      DrawRange& range = out_.ranges[i];
+      const std::span<const Index> indices = indices_of(range);
+      if (has_area(range.primitive))
+        range.primitive = makes_strips() ? Primitive::strips : Primitive::fans;
+      chains[i] =
+          range.primitive == Primitive::strips
+              ? to_strips(indices, options_.topology == Topology::strips && options_.is_indexed)
+          : range.primitive == Primitive::fans ? to_fans(indices)
+                                               : std::vector(indices.begin(), indices.end());
+    });
+    for (Index i = 0, first = 0; i < count(chains); first += count(chains[i++])) {
+      out_.ranges[i].first = first;
+      out_.ranges[i].size = count(chains[i]);
+    }
+    indices_ = joined(chains);
+  }
+
+  /// `given` holds the indices before they were reordered, and `vertices` their numbers then.
+  void map_faces(std::span<const Index> given, const std::vector<Index>& vertices) {
+    out_.indices = indices_;
+    std::vector<Triangle> drawn = drawn_triangles(out_);
+    out_.indices = {};
+    if (drawn.empty()) return;
+    for (Triangle& triangle : drawn)
+      for (Index& vertex : triangle) vertex = vertices[vertex];
+    const Index size = triangles_ ? count(*triangles_) : faces_.size();
+    out_.source_faces =
+        match_triangles({reinterpret_cast<const Triangle*>(given.data()), size}, drawn);
+    for (Index& face : out_.source_faces)
+      if (face != none) face = faces_.face_of(corner_at(3 * face));
+  }
+
+  std::vector<float> positions_of(std::span<const Index> uses) const {
+    std::vector<float> values = large_vector<float>(3 * uses.size());
+    parallel_for(count(uses), [&](std::size_t i) {
+      if (uses[i] != none)
+        Eigen::Map<Eigen::Vector3f>{&values[3 * i]} =
+            (soup_.positions[vertex_of(uses[i])] - out_.origin).cast<float>();
     });
     return values;
   }
 
-  std::vector<float> positions_of(std::span<const SplitVertex> vertices) const {
-    return per_vertex<3>(vertices, [&](const SplitVertex& v) -> Eigen::Vector3f {
-      return (soup_.positions[v.vertex] - out_.origin).cast<float>();
+  /// `width` numbers from `first` on, of each vertex's row.
+  static std::vector<float> values_of(const Column& column, Index first, Index width,
+                                      Index vertices, const auto& row_at) {
+    std::vector<float> values = large_vector<float>(std::size_t{width} * vertices);
+    parallel_for(vertices, [&](Index i) {
+      const float* row = column.at(row_at(i)) + first;
+      for (std::size_t k = 0; k < width; ++k) values[std::size_t{width} * i + k] = row[k];
     });
+    return values;
   }
 
-  void fill_arrays(const std::vector<SplitVertex>& vertices) {
-    out_.positions = positions_of(vertices);
-    out_.normals = per_vertex<3>(vertices, [](const SplitVertex& v) { return v.normal; });
-    if (uvs_ != nullptr)
-      out_.uvs = per_vertex<2>(vertices, [&](const SplitVertex& v) { return uv_of(v); });
-    if (colors_ != nullptr)
-      out_.colors = per_vertex<4>(vertices, [&](const SplitVertex& v) -> std::array<float, 4> {
-        if (v.color == none) return {1, 1, 1, 1};
-        const std::span<const double> c = colors_->row(v.color);
-        return {to_linear(c[0]), to_linear(c[1]), to_linear(c[2]),
-                c.size() > 3 ? std::clamp(finite_or_zero(c[3]), 0.F, 1.F) : 1};
+  void fill_arrays(const std::vector<Index>& vertices) {
+    const std::vector<Index> uses = gather(uses_, vertices);
+    out_.positions = positions_of(uses);
+    for (const Column& column : columns_) {
+      const auto values = [&](Index first, Index width) {
+        return values_of(column, first, width, count(uses),
+                         [&](Index i) { return row_of(column, uses[i]); });
+      };
+      if (column.name == channel::skin) {
+        for (Index set = 0; set < column.width / 8; ++set) {
+          out_.others.push_back(
+              {"joints" + std::to_string(set), 4, Scalar::uint16, values(4 * set, 4)});
+          out_.others.push_back({"weights" + std::to_string(set), 4, Scalar::float32,
+                                 values(column.width / 2 + 4 * set, 4)});
+        }
+        continue;
+      }
+      (column.name == channel::normal ? out_.normals
+       : column.name == channel::uv   ? out_.uvs
+       : column.name == channel::color
+           ? out_.colors
+           : out_.others.emplace_back(VertexStream{column.name, column.width, column.type})
+                 .values) = values(0, column.width);
+    }
+    if (tangents_)
+      out_.tangents = values_of(*tangents_, 0, 4, count(uses), [&](Index i) {
+        return tangents_->row(tangents_->own_rows, vertices[i]);
       });
-    if (vertices.size() <= std::numeric_limits<std::uint16_t>::max())
-      out_.indices = std::vector<std::uint16_t>(indices_.begin(), indices_.end());
-    else
-      out_.indices = std::move(indices_);
+    if (!options_.maps) return;
+    out_.source_vertices =
+        tabulate<Index>(count(uses), [&](Index i) { return vertex_of(uses[i]); });
+    out_.source_corners = tabulate<Index>(
+        count(uses), [&](Index i) { return uses[i] < faces_.corner_count() ? uses[i] : none; });
   }
 
   const Soup& soup_;
+  const Faces& faces_;
   const FlattenOptions& options_;
-  const Channel* uvs_;
-  const Channel* colors_;
-  std::vector<SplitVertex> vertices_;
+  std::vector<std::string> names_;
+  std::vector<Column> columns_;
+  std::optional<Column> tangents_;  // its own rows go by split vertex
+  std::vector<Index> split_of_;     // the split vertex of each corner
+  std::vector<Index> uses_;         // one for each split vertex; `none` if it has none
+  std::optional<std::vector<Triangle>> triangles_;  // their corners, unless they are just the faces
   std::vector<Index> indices_;
   RenderBuffers out_;
 };
 
 }  // namespace
 
+std::vector<std::string> usual_attributes(const Soup& soup, const FlattenOptions& options) {
+  std::vector<std::string> names;
+  if (options.topology < Topology::lines) names.emplace_back(channel::normal);
+  if (soup.attributes.find(channel::uv) != nullptr) names.emplace_back(channel::uv);
+  if (soup.attributes.find(channel::color) != nullptr || options.color)
+    names.emplace_back(channel::color);
+  return names;
+}
+
 RenderBuffers flatten(const Soup& soup, const FlattenOptions& options) {
-  validate(soup);
   return Flattener(soup, options).run();
 }
 
-RenderBuffers flatten_in_order(const Soup& soup, const FlattenOptions& options, const Vec3& origin,
+RenderBuffers flatten_in_order(const Soup& soup, const NormalRule& normals, const Vec3& origin,
                                std::vector<Triangle>& corners) {
-  validate(soup);
-  return Flattener(soup, options).run_in_order(origin, corners);
+  return Flattener(soup, {.normals = normals, .origin = origin}).run_in_order(corners);
 }
 
 }  // namespace hem

@@ -45,7 +45,8 @@ void mark_quality(const Soup& soup, Marks& marks) {
 void mark_split_vertices(const Soup& soup, const Insights& wanted, const FlattenOptions& options,
                          Marks& marks) {
   std::vector<Triangle> corners;
-  const RenderBuffers buffers = flatten_in_order(soup, options, bounds(soup).center(), corners);
+  const RenderBuffers buffers =
+      flatten_in_order(soup, options.normals, bounds(soup).center(), corners);
   const double stroke = 0.4 * std::sqrt(area(soup) / std::max<Index>(soup.faces.size(), 100));
   std::vector<bool> is_seen(buffers.vertex_count());
   std::vector<Index> copies(soup.vertex_count());

@@ -42,7 +42,7 @@ LiveBuffers::LiveBuffers(const Soup& soup, const FlattenOptions& options) : opti
   std::vector<Index> faces =
       indices_where(soup.faces.size(), [&](Index f) { return soup.faces.degree(f) > 0; });
   buffers_.origin = float_origin(soup);
-  buffers_.indices = std::vector<Index>{};
+
   vertices_.used = 1;
   rewrite(soup, std::move(faces), [](Index) { return true; });
   std::fill_n(buffers_.positions.begin(), 3, nowhere);
@@ -64,8 +64,8 @@ void LiveBuffers::release_face(Index face) {
   triangles_.release(face, [&](Index slot) {
     const auto after = std::ranges::upper_bound(buffers_.ranges, 3 * slot, {}, &DrawRange::first);
     free_triangles_[after[-1].material].push_back(slot);
-    std::fill_n(&indices()[std::size_t{3} * slot], 3, 0);
-    std::fill_n(&indices()[edges().first + std::size_t{6} * slot], 6, 0);
+    std::fill_n(&buffers_.indices[std::size_t{3} * slot], 3, 0);
+    std::fill_n(&buffers_.indices[edges().first + std::size_t{6} * slot], 6, 0);
     triangles_.written.push_back(slot);
   });
 }
@@ -76,7 +76,8 @@ void LiveBuffers::rewrite(const Soup& soup, std::vector<Index> faces,
   const Excerpt part = excerpt(soup, std::move(faces));
   const Faces& own = part.soup.faces;
   std::vector<Triangle> corners;
-  const RenderBuffers fresh = flatten_in_order(part.soup, options_, buffers_.origin, corners);
+  const RenderBuffers fresh =
+      flatten_in_order(part.soup, options_.normals, buffers_.origin, corners);
   const Adjacency adjacency(own, own.vertices(), part.soup.vertex_count());
   make_room(fresh);
   slot_of_corner_.resize(soup.faces.corner_count());
@@ -104,11 +105,11 @@ void LiveBuffers::rewrite(const Soup& soup, std::vector<Index> faces,
       const Triangle& sides = corners[at / 3];
       const std::size_t slot = triangles_.take(part.faces[own.face_of(sides[0])], free);
       const Triangle made{vertex_slot(at), vertex_slot(at + 1), vertex_slot(at + 2)};
-      std::ranges::copy(made, &indices()[3 * slot]);
+      std::ranges::copy(made, &buffers_.indices[3 * slot]);
       for (Index k = 0; k < 3; ++k)
         if (own.next(sides[k]) == sides[(k + 1) % 3] && adjacency.is_last(sides[k]))
           std::ranges::copy(std::array{made[k], made[(k + 1) % 3]},
-                            &indices()[edges().first + 6 * slot + 2 * k]);
+                            &buffers_.indices[edges().first + 6 * slot + 2 * k]);
     }
   }
 }
@@ -122,9 +123,10 @@ void LiveBuffers::make_room(const RenderBuffers& fresh) {
   const Index old_edges = edges().first;
   if (grow(triangles_, fresh.index_count() / 3)) {
     std::vector<Index> grown = large_vector<Index>(std::size_t{9} * triangles_.capacity());
-    std::copy_n(indices().begin(), old_edges, grown.begin());
-    std::copy(indices().begin() + old_edges, indices().end(), grown.begin() + edges().first);
-    indices() = std::move(grown);
+    std::copy_n(buffers_.indices.begin(), old_edges, grown.begin());
+    std::copy(buffers_.indices.begin() + old_edges, buffers_.indices.end(),
+              grown.begin() + edges().first);
+    buffers_.indices = std::move(grown);
   }
   grow(vertices_, fresh.vertex_count());
   const std::size_t room = vertices_.capacity();

@@ -49,7 +49,6 @@ class LiveBuffers {
     void release(Index owner, const Visit& visit);
   };
 
-  std::vector<Index>& indices() { return std::get<std::vector<Index>>(buffers_.indices); }
   void rewrite(const Soup& soup, std::vector<Index> faces,
                const std::function<bool(Index)>& is_stale);
   void make_room(const RenderBuffers& fresh);

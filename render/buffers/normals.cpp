@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <numeric>
+#include "hem/core/soup/measure.h"
 
 namespace hem {
 namespace {
@@ -11,13 +12,6 @@ using Normal = Eigen::Vector3f;
 /// Coplanar faces stay together even when flat shading is asked for.
 float cosine_of(double degrees) {
   return static_cast<float>(std::cos(std::min(degrees, 180.0) * std::numbers::pi / 180) - 4e-7);
-}
-
-/// Zero if the vector has no direction.
-Normal unit(const Vec3& vector) {
-  const double length = vector.norm();
-  return length > 0 && std::isfinite(length) ? Normal((vector * (1 / length)).cast<float>())
-                                             : Normal::Zero();
 }
 
 /// Within 7e-5 (Abramowitz and Stegun 4.4.45), and several times quicker than std::acos.
@@ -46,21 +40,31 @@ CornerNormals::CornerNormals(const Soup& soup, std::span<const Index> corner_spo
       groups_(rule.prefer_file ? soup.attributes.find(channel::smoothing, Domain::face) : nullptr),
       crease_(rule.crease_degrees),
       face_normals_(large_vector<Normal>(soup.faces.size())),
-      angles_(large_vector<float>(soup.faces.corner_count())) {
+      weights_(large_vector<float>(soup.faces.corner_count())) {
   const Faces& faces = soup.faces;
+  // Areas are taken as shares of this, which keeps them in the range of floats.
+  const double usual_area = rule.weighting == Weighting::area ? area(soup) / faces.size() : 1;
   parallel_for(faces.size(), [&](Index face) {
     const Index first = faces.first_corner(face);
     const Index end = faces.end_corner(face);
-    face_normals_[face] = unit(soup.area_vector(face));
+    const Vec3 across = soup.area_vector(face);
+    face_normals_[face] = unit_or_zero(across);
     if (first == end) return;
-    const Normal last = unit(soup.corner_position(first) - soup.corner_position(end - 1));
+    if (rule.weighting != Weighting::angle) {
+      const double weight = rule.weighting == Weighting::area ? across.norm() / usual_area : 1;
+      std::fill_n(&weights_[first], end - first,
+                  std::isfinite(weight) ? static_cast<float>(weight) : 0);
+      return;
+    }
+    const Normal last = unit_or_zero(soup.corner_position(first) - soup.corner_position(end - 1));
     Normal in = last;
     for (Index corner = first; corner < end; ++corner) {
       __builtin_prefetch(&soup.corner_position(std::min(corner + 24, faces.corner_count() - 1)));
       const Normal out =
-          corner + 1 == end ? last
-                            : unit(soup.corner_position(corner + 1) - soup.corner_position(corner));
-      angles_[corner] = arc_cosine(-in.dot(out));
+          corner + 1 == end
+              ? last
+              : unit_or_zero(soup.corner_position(corner + 1) - soup.corner_position(corner));
+      weights_[corner] = arc_cosine(-in.dot(out));
       in = out;
     }
   });
@@ -114,7 +118,7 @@ void CornerNormals::average_fans(std::span<const Index> corners, Scratch& scratc
   std::vector<Normal>& normals = scratch.normals;
   normals.assign(corners.size(), Normal::Zero());
   for (Index i = 0; i < count(corners); ++i) {
-    normals[scratch.fan[i]] += angles_[corners[i]] * face_normal(corners[i]);
+    normals[scratch.fan[i]] += weights_[corners[i]] * face_normal(corners[i]);
   }
   for (Index i = 0; i < count(corners); ++i) {
     if (scratch.fan[i] != i) continue;
@@ -130,7 +134,7 @@ void CornerNormals::average_fans(std::span<const Index> corners, Scratch& scratc
 std::span<const Normal> CornerNormals::at(std::span<const Index> corners, Scratch& scratch) const {
   const auto given = [&](Index corner) -> Normal {
     const Index row = given_ == nullptr ? none : soup_.row_at_corner(*given_, corner);
-    return row == none ? Normal::Zero() : unit(Vec3(given_->row(row).data()));
+    return row == none ? Normal::Zero() : unit_or_zero(Vec3(given_->row(row).data()));
   };
   scratch.normals.clear();
   for (const Index corner : corners)

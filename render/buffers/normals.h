@@ -7,6 +7,21 @@
 
 namespace hem {
 
+/// How much each face counts in a normal that it shares.
+enum class Weighting : std::uint8_t {
+  angle,  ///< by its angle there, so that triangulation does not show (Thürmer and Wüthrich 1998)
+  area,
+  uniform,
+};
+
+/// Zero if the vector has no direction.
+inline Eigen::Vector3f unit_or_zero(const Vec3& vector) {
+  const double length = vector.norm();
+  return length > 0 && std::isfinite(length)
+             ? Eigen::Vector3f((vector * (1 / length)).cast<float>())
+             : Eigen::Vector3f::Zero();
+}
+
 /// Where normals come from.
 struct NormalRule {
   /// Use the file's normals where it has them, and then its smoothing groups.
@@ -14,6 +29,7 @@ struct NormalRule {
 
   /// Otherwise, an edge is sharp if its faces' normals differ by more than this.
   double crease_degrees = 40;
+  Weighting weighting = Weighting::angle;
 
   static NormalRule crease(double degrees) { return {false, degrees}; }
   static NormalRule smooth() { return crease(180); }
@@ -21,7 +37,7 @@ struct NormalRule {
 };
 
 /// Works out the normals of the corners around one vertex at a time. Faces that are smooth with
-/// each other share their mean, weighted by angle (Thürmer and Wüthrich 1998).
+/// each other share their weighted mean.
 class CornerNormals {
  public:
   /// `corner_spots` gives the vertex of each corner, with those at one position counted as one.
@@ -30,7 +46,7 @@ class CornerNormals {
   /// Starts fetching what `at` will need for a corner.
   void prefetch(Index corner) const {
     __builtin_prefetch(&face_normal(corner));
-    __builtin_prefetch(&angles_[corner]);
+    __builtin_prefetch(&weights_[corner]);
   }
 
   /// Working space for one thread.
@@ -65,7 +81,7 @@ class CornerNormals {
   Limit always_{180};
   Limit never_{0};
   std::vector<Eigen::Vector3f> face_normals_;
-  std::vector<float> angles_;  // at each corner
+  std::vector<float> weights_;  // at each corner
 };
 
 }  // namespace hem

@@ -7,6 +7,11 @@
 namespace hem::gl {
 namespace {
 
+const void* as_pointer(std::size_t offset) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
+  return reinterpret_cast<const void*>(offset);
+}
+
 auto attributes_of(const RenderBuffers& buffers) {
   return std::array{&buffers.positions, &buffers.normals, &buffers.uvs, &buffers.colors};
 }
@@ -65,26 +70,27 @@ Object make_texture(const Image& image, bool clamped) {
   return texture;
 }
 
-VertexArray::VertexArray(const RenderBuffers& buffers)
+VertexArray::VertexArray(const PackedBuffers& buffers)
     : array_(glGenVertexArrays, glDeleteVertexArrays),
-      origin_(buffers.origin),
+      placement_(Eigen::Translation3d(buffers.origin) * Eigen::Scaling(buffers.scale)),
       ranges_(buffers.ranges),
-      index_size_(buffers.index_size()) {
+      restart_(buffers.restart),
+      is_clockwise_(buffers.is_clockwise) {
   glBindVertexArray(array_.name());
-  const auto upload = [&](GLenum target, const void* data, std::size_t bytes) {
+  const auto upload = [&](GLenum target, const std::vector<char>& bytes) {
     glBindBuffer(target, buffers_.emplace_back(glGenBuffers, glDeleteBuffers).name());
-    glBufferData(target, static_cast<GLsizeiptr>(bytes), data, GL_STATIC_DRAW);
+    glBufferData(target, std::ssize(bytes), bytes.data(), GL_STATIC_DRAW);
   };
-  const auto attributes = attributes_of(buffers);
-  for (GLuint location = 0; location < attributes.size(); ++location) {
-    const std::vector<float>& values = *attributes[location];
-    if (values.empty()) continue;
-    upload(GL_ARRAY_BUFFER, values.data(), sizeof(float) * values.size());
-    glVertexAttribPointer(location, static_cast<GLint>(values.size() / buffers.vertex_count()),
-                          GL_FLOAT, GL_FALSE, 0, nullptr);
-    glEnableVertexAttribArray(location);
+  for (const PackedBuffers::Attribute& attribute : buffers.attributes) {
+    const PackedBuffers::Array& array = buffers.arrays[attribute.array];
+    if (attribute.offset == 0) upload(GL_ARRAY_BUFFER, array.bytes);
+    glVertexAttribPointer(attribute.location, static_cast<GLint>(attribute.width),
+                          gl_type(attribute.type), attribute.is_normalized ? GL_TRUE : GL_FALSE,
+                          static_cast<GLsizei>(array.stride), as_pointer(attribute.offset));
+    glEnableVertexAttribArray(attribute.location);
   }
-  upload(GL_ELEMENT_ARRAY_BUFFER, buffers.index_data(), index_size_ * buffers.index_count());
+  upload(GL_ELEMENT_ARRAY_BUFFER, buffers.indices);
+  if (!buffers.indices.empty()) index_type_ = buffers.index_type;
 }
 
 VertexArray VertexArray::with(std::vector<DrawRange> ranges) const {
@@ -108,18 +114,20 @@ void VertexArray::update(const RenderBuffers& buffers, const LiveBuffers::Stale&
     if (!values->empty())
       upload(values->data(), sizeof(float) * values->size() / buffers.vertex_count(),
              stale.vertices);
-  upload(buffers.index_data(), index_size_, stale.indices);
+  upload(buffers.indices.data(), sizeof(Index), stale.indices);
 }
 
 void VertexArray::draw(const DrawRange& range) const {
-  constexpr std::array<GLenum, 3> modes{GL_TRIANGLES, GL_LINES, GL_POINTS};
   glBindVertexArray(array_.name());
   glVertexAttrib2f(2, 0, 0);  // what absent attributes read as
   glVertexAttrib4f(3, 1, 1, 1, 1);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-  const auto* offset = reinterpret_cast<const void*>(index_size_ * range.first);
-  glDrawElements(modes[static_cast<std::size_t>(range.primitive)], static_cast<GLsizei>(range.size),
-                 index_size_ == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, offset);
+  const auto mode = static_cast<GLenum>(gl_mode(range.primitive));
+  const auto size = static_cast<GLsizei>(range.size);
+  if (!index_type_) return glDrawArrays(mode, static_cast<GLint>(range.first), size);
+  if (restart_) glEnable(GL_PRIMITIVE_RESTART), glPrimitiveRestartIndex(*restart_);
+  glDrawElements(mode, size, gl_type(*index_type_),
+                 as_pointer(size_of(*index_type_) * range.first));
+  glDisable(GL_PRIMITIVE_RESTART);
 }
 
 }  // namespace hem::gl

@@ -9,6 +9,7 @@
 
 #include "hem/render/buffers/image.h"
 #include "hem/render/buffers/live_buffers.h"
+#include "hem/render/buffers/pack.h"
 
 namespace hem::gl {
 
@@ -35,13 +36,17 @@ Object make_program(const char* vertex_shader, const char* fragment_shader);
 /// An sRGB texture with mipmaps.
 Object make_texture(const Image& image, bool clamped);
 
-/// RenderBuffers on the GPU, just as they are. Attribute 0 is the position, 1 the normal, 2 the UV
-/// and 3 the colour.
+/// Buffers on the GPU, with each attribute at its location.
 class VertexArray {
  public:
-  explicit VertexArray(const RenderBuffers& buffers);
+  explicit VertexArray(const PackedBuffers& buffers);
+  /// As floats with 32-bit indices, which `update` needs.
+  explicit VertexArray(const RenderBuffers& buffers)
+      : VertexArray(pack(buffers, {.index_bits = 32})) {}
 
-  const Vec3& origin() const { return origin_; }
+  /// From stored positions to the part's own.
+  const Transform& placement() const { return placement_; }
+  bool is_clockwise() const { return is_clockwise_; }
   const std::vector<DrawRange>& ranges() const { return ranges_; }
   void draw(const DrawRange& range) const;
 
@@ -53,9 +58,11 @@ class VertexArray {
  private:
   Object array_;
   std::vector<Object> buffers_;
-  Vec3 origin_;
+  Transform placement_;
   std::vector<DrawRange> ranges_;
-  std::size_t index_size_;
+  std::optional<Scalar> index_type_;
+  std::optional<Index> restart_;
+  bool is_clockwise_;
 };
 
 }  // namespace hem::gl

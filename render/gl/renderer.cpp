@@ -28,7 +28,6 @@ class Renderer::Frame {
     glUseProgram(renderer.program_.name());
     const Eigen::Matrix4f projection = camera.projection(size_.x() / size_.y()).cast<float>();
     glUniformMatrix4fv(uniform("projection"), 1, GL_FALSE, projection.data());
-    glUniform1i(uniform("warns_of_backs"), style.back_faces == BackFaces::warn ? 1 : 0);
   }
 
   void draw() {
@@ -57,13 +56,14 @@ class Renderer::Frame {
 
   /// Sets the matrices. They are multiplied as doubles, so models far from the origin hold still.
   void place(const Instance& instance, const VertexArray& array) const {
-    const Transform to_eye = view_ * instance.transform * Eigen::Translation3d(array.origin());
+    const Transform to_eye = view_ * instance.transform * array.placement();
     const Eigen::Matrix4f matrix = to_eye.matrix().cast<float>();
     const Eigen::Matrix3f for_normals =
         to_eye.linear().inverse().transpose().normalized().cast<float>();
     glUniformMatrix4fv(uniform("to_eye"), 1, GL_FALSE, matrix.data());
     glUniformMatrix3fv(uniform("normal_to_eye"), 1, GL_FALSE, for_normals.data());
-    glFrontFace(instance.transform.linear().determinant() < 0 ? GL_CW : GL_CCW);
+    glFrontFace((instance.transform.linear().determinant() < 0) != array.is_clockwise() ? GL_CW
+                                                                                        : GL_CCW);
   }
 
   void use(const Paint& paint, const Eigen::Vector4f& color, AlphaMode alpha_mode) const {
@@ -108,7 +108,9 @@ class Renderer::Frame {
         const Vec3 color = has_paint || shape.has_colors ? look.color : Vec3(0.62, 0.64, 0.68);
         use(paint, Eigen::Vector4d(color.x(), color.y(), color.z(), look.opacity).cast<float>(),
             look.alpha_mode);
-        glUniform1i(uniform("is_lit"), range.primitive == Primitive::triangles ? 1 : 0);
+        glUniform1i(uniform("is_lit"), has_area(range.primitive) ? 1 : 0);
+        glUniform1i(uniform("warns_of_backs"),
+                    style_.back_faces == BackFaces::warn && !paint.is_double_sided ? 1 : 0);
         glUniform1i(uniform("is_point"), range.primitive == Primitive::points ? 1 : 0);
         draw_with_fronts_winning(shape.surface, range, slope_offset);
       }
@@ -124,8 +126,7 @@ class Renderer::Frame {
       glPolygonOffset(slope_offset, offset);
       array.draw(range);
     };
-    if (style_.back_faces != BackFaces::cull && range.primitive == Primitive::triangles)
-      draw_side(GL_FRONT, 8);
+    if (style_.back_faces != BackFaces::cull && has_area(range.primitive)) draw_side(GL_FRONT, 8);
     draw_side(GL_BACK, 1);
   }
 
@@ -153,7 +154,7 @@ class Renderer::Frame {
     set_point_size(pen.points);
     place(instance, array);
     for (const DrawRange& range : array.ranges()) {
-      const bool is_area = range.primitive == Primitive::triangles;
+      const bool is_area = has_area(range.primitive);
       const bool is_point = range.primitive == Primitive::points;
       use(renderer_.plain_, color.cwiseProduct(Eigen::Vector4f(1, 1, 1, is_area ? pen.areas : 1)),
           AlphaMode::blend);
@@ -182,7 +183,8 @@ Renderer::Renderer(const Model& model)
       instances_(model.instances) {
   std::map<std::pair<const std::string*, bool>, Object> textures;
   for (const Material& material : model.materials) {
-    Paint& paint = paints_.emplace_back(Paint{appearance_of(material), plain_.texture});
+    Paint& paint =
+        paints_.emplace_back(Paint{appearance_of(material), plain_.texture, material.double_sided});
     const std::optional<Texture>& map = paint.look.color_map;
     if (!map) continue;
     const auto [entry, is_new] =
@@ -193,24 +195,30 @@ Renderer::Renderer(const Model& model)
   }
 }
 
-Renderer::Renderer(const Model& model, const Defects& defects, const FlattenOptions& options)
+Renderer::Renderer(const Model& model, const Defects& defects, const FlattenOptions& options,
+                   const Layout& layout)
     : Renderer(model) {
   const std::vector<RenderBuffers> marks = defect_marks(model, defects);
   for (Index i = 0; i < count(model.parts); ++i) {
-    const RenderBuffers buffers = flatten(model.parts[i].soup, options);
-    shapes_[i] = {VertexArray(buffers), VertexArray(wireframe(model.parts[i].soup)),
-                  !buffers.colors.empty()};
+    show(i, model.parts[i].soup, options, layout);
     mark(defect_layer, i, marks[i], defect_pen);
   }
+}
+
+void Renderer::show(Index part, const Soup& soup, const FlattenOptions& options,
+                    const Layout& layout) {
+  const RenderBuffers buffers = flatten(soup, options);
+  shapes_[part] = {VertexArray(pack(buffers, layout)), VertexArray(wireframe(soup)),
+                   !buffers.colors.empty(), false};
 }
 
 void Renderer::show(Index part, LiveBuffers& live) {
   const RenderBuffers& buffers = live.buffers();
   const LiveBuffers::Stale stale = live.take_stale();
-  const bool is_new = stale.is_all || !shapes_[part];
+  const bool is_new = stale.is_all || !shapes_[part] || !shapes_[part]->is_live;
   VertexArray surface = is_new ? VertexArray(buffers) : shapes_[part]->surface;
   if (!is_new) surface.update(buffers, stale);
-  shapes_[part] = {surface, surface.with({live.edges()}), !buffers.colors.empty()};
+  shapes_[part] = {surface, surface.with({live.edges()}), !buffers.colors.empty(), true};
 }
 
 void Renderer::mark(int layer, Index part, const RenderBuffers& marks, const Pen& pen) {

@@ -24,7 +24,11 @@ class Renderer {
   /// Takes a model's materials and instances. Its parts stay empty until they are shown.
   explicit Renderer(const Model& model);
   /// Shows all of a model, and marks the errors among `defects`.
-  Renderer(const Model& model, const Defects& defects, const FlattenOptions& options = {});
+  Renderer(const Model& model, const Defects& defects, const FlattenOptions& options = {},
+           const Layout& layout = {});
+
+  /// Shows a part in any form that can be exported.
+  void show(Index part, const Soup& soup, const FlattenOptions& options, const Layout& layout);
 
   /// Shows a part as these buffers have it, and uploads only what has changed in them.
   void show(Index part, LiveBuffers& live);
@@ -43,10 +47,12 @@ class Renderer {
   struct Paint {
     Appearance look;
     Object texture;
+    bool is_double_sided = false;
   };
   struct Shape {
     VertexArray surface, edges;
     bool has_colors;
+    bool is_live;
   };
   struct Layer {
     Pen pen;

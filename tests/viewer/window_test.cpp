@@ -13,7 +13,8 @@ namespace {
 /// Runs shell commands while the editor shows a.obj from the front, and waits for it to quit.
 void drive(const Scratch& scratch, const std::string& commands) {
   scratch.write("drive", R"(
-    hem view a.obj --from 0,0 & viewer=$!
+    # Mesa's window driver leaks, and is unloaded before a leak could be told to be its own.
+    ASAN_OPTIONS=detect_leaks=0 hem view a.obj --from 0,0 & viewer=$!
     fail() { echo "$1" >&2; kill $viewer; exit 1; }
     await_title() {
       window=$(timeout 30 xdotool search --sync --onlyvisible --name "^hem: $1\$") || fail "never titled $1"

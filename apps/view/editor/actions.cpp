@@ -45,7 +45,7 @@ void add_file_and_edit(ActionList& list) {
   list.add("Save", "Ctrl+S", &Editor::save);
   list.add_dialog("Save as...", "Ctrl+Shift+S", Dialog::save_as);
   list.group("File");
-  list.add_dialog("Export GLB...", "Ctrl+Shift+E", Dialog::export_glb);
+  list.add_dialog("Export buffers...", "Ctrl+Shift+E", Dialog::export_buffers);
   list.add_dialog("Save script...", "", Dialog::save_script);
   list.group("File");
   list.add("Quit", "Ctrl+Q", &Editor::quit);
@@ -102,6 +102,17 @@ void add_view(ActionList& list) {
         title, "", [wanted = how](Editor& editor) { editor.settings.style.back_faces = wanted; },
         [wanted = how](const Editor& editor) {
           return editor.settings.style.back_faces == wanted;
+        });
+  list.group("View");
+  for (const auto& [title, form] : {std::pair("Draw as triangles", Topology::triangles),
+                                    {"Draw as strips", Topology::strips},
+                                    {"Draw as fans", Topology::fans},
+                                    {"Draw as lines", Topology::lines},
+                                    {"Draw as points", Topology::points}})
+    list.add(
+        title, "", [wanted = form](Editor& editor) { editor.settings.flatten.topology = wanted; },
+        [wanted = form](const Editor& editor) {
+          return editor.settings.flatten.topology == wanted;
         });
   list.group("View");
   list.add_insight("Borders", &Insights::borders);

@@ -14,7 +14,7 @@ enum class Dialog : std::uint8_t {
   closed,
   open,
   save_as,
-  export_glb,
+  export_buffers,
   save_script,
   unsaved,
   not_manifold,

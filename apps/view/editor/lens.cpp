@@ -19,7 +19,7 @@ class Caster {
 
   explicit Caster(Workspace& workspace) {
     edit::Document& document = workspace.document;
-    for (const auto& [part, placement] : document.outline().instances)
+    for (const auto& [part, placement, role] : document.outline().instances)
       targets.push_back({part, placement, placement.inverse(), &document.body(part).arrays(),
                          &document.tree(part)});
   }

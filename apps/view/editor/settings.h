@@ -3,6 +3,7 @@
 #include "hem/core/detect/defect.h"
 #include "hem/core/io/read.h"
 #include "hem/render/buffers/flatten.h"
+#include "hem/render/buffers/pack.h"
 #include "hem/render/scene/camera.h"
 #include "hem/render/scene/style.h"
 
@@ -12,6 +13,7 @@ namespace hem::view {
 struct Settings {
   ReadOptions read{};
   FlattenOptions flatten{};
+  Layout layout{};
   Style style{};
   std::optional<Goal> goal{};
   std::optional<UpAxis> up{};

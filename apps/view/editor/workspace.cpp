@@ -4,6 +4,7 @@
 
 #include "hem/apps/cli/conversion.h"
 #include "hem/core/io/format.h"
+#include "hem/core/io/source.h"
 #include "hem/core/script/run.h"
 
 namespace hem::view {
@@ -58,9 +59,10 @@ Status Workspace::save(const Path& path) {
   cli::Conversion job;
   job.input = source_;
   job.output = path;
-  job.glb.flatten = flatten_;
+  job.buffers.flatten.normals = flatten_.normals;
   const std::vector<std::string> notes = cli::write_edited(document.model(), job);
-  if (format_of(path) != Format::glb) {
+  // GPU buffers stand in for the model only if that is what it came from.
+  if (!holds_buffers(format_of(path)) || keeps_source(document.outline(), format_of(path))) {
     file = path;
     saved_version_ = document.version();
   }

@@ -22,7 +22,7 @@ const char* title_of_dialog(Dialog dialog) {
   return std::array{"",
                     "Open",
                     "Save as",
-                    "Export GLB",
+                    "Export buffers",
                     "Save script",
                     "Unsaved changes",
                     "Not a manifold yet",
@@ -30,12 +30,13 @@ const char* title_of_dialog(Dialog dialog) {
 }
 
 std::optional<FileBrowser> browser_for(Dialog dialog, Path file) {
-  std::vector<std::string> models{".obj", ".stl", ".ply", ".off"};
+  std::vector<std::string> models{".obj", ".stl", ".ply", ".off", ".3mf", ".glb", ".gltf"};
   std::ranges::rotate(models, std::ranges::find(models, file.extension().string()));
   switch (dialog) {
     case Dialog::open: return FileBrowser(file, models, false);
     case Dialog::save_as: return FileBrowser(file, models, true);
-    case Dialog::export_glb: return FileBrowser(file.replace_extension(".glb"), {".glb"}, true);
+    case Dialog::export_buffers:
+      return FileBrowser(file.replace_extension(".glb"), {".glb", ".gltf", ".bin", ".json"}, true);
     case Dialog::save_script: return FileBrowser(file.replace_extension(".hem"), {".hem"}, true);
     default: return std::nullopt;
   }

@@ -10,6 +10,7 @@
 #include "hem/apps/view/ui/events.h"
 #include "hem/apps/view/ui/panels.h"
 #include "hem/apps/view/ui/theme.h"
+
 #include "hem/core/base/strings.h"
 #include "hem/render/gl/renderer.h"
 
@@ -186,7 +187,7 @@ class Shell {
                    em(0.08F));
     }
     if (editor_.summary.file.empty() && !editor_.session.is_busy()) {
-      const char* welcome = "Drop an OBJ, STL, PLY or OFF file here, or press Ctrl+O";
+      const char* welcome = "Drop a model here, or press Ctrl+O";
       list.AddText(at((lens.size - Vec2(ImGui::CalcTextSize(welcome).x, 0)) / 2),
                    ImGui::GetColorU32(dim_color), welcome);
     }
@@ -195,9 +196,20 @@ class Shell {
   void update_renderer() {
     Workspace* workspace = editor_.session.workspace();
     if (workspace == nullptr) return;
-    const Editor::News news = editor_.take_news();
+    Editor::News news = editor_.take_news();
     if (news.is_new_file) renderer_ = gl::Renderer(workspace->document.outline());
-    for (const Index part : news.parts) renderer_.show(part, workspace->buffers[part]);
+    const Settings& settings = editor_.settings;
+    const bool is_new_form = topology_ != settings.flatten.topology;
+    topology_ = settings.flatten.topology;
+    for (Index part = 0; is_new_form && part < workspace->document.part_count(); ++part)
+      news.parts.insert(part);
+    for (const Index part : news.parts) {
+      // Only plain triangles can follow edits in place. Other forms are made anew.
+      if (topology_ == Topology::triangles)
+        renderer_.show(part, workspace->buffers[part]);
+      else
+        renderer_.show(part, workspace->document.body(part).to_soup(), settings.flatten, {});
+    }
     for (const auto& [layer, by_part] : news.layers) {
       renderer_.clear(static_cast<int>(layer));
       for (const auto& [part, marks] : by_part)
@@ -221,6 +233,7 @@ class Shell {
   Dialogs dialogs_;
   gl::Renderer renderer_{Model{}};
   Eigen::AlignedBox2d picture_{Vec2(0, 0), Vec2(1, 1)};
+  Topology topology_ = Topology::triangles;  // that is on show
   std::string title_;
 };
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "hem/core/io/gltf/asset.h"
+#include "hem/core/io/resources.h"
+#include "hem/render/export/compression.h"
+
+namespace hem::gltf {
+
+/// A glTF file in the making: its JSON, and the bytes behind its buffer views.
+class Builder {
+ public:
+  /// Starts from what an asset has besides its vertices, or from nothing.
+  explicit Builder(const Asset* source);
+
+  Json json;
+
+  /// Adds an entry to one of the lists, in the place of a null one if it can, and returns its
+  /// number.
+  std::size_t add(const std::string& list, Json item);
+
+  /// The bytes must outlive this.
+  std::size_t add_view(const Stream& stream);
+
+  void use_extension(const char* name, bool is_required);
+
+  /// Writes a GLB; or, given somewhere to put its buffer, a .gltf.
+  void write(OutputFile& file, Companions* beside, bool compresses) &&;
+
+ private:
+  void fill_gaps();
+  std::vector<std::span<const char>> lay_out(bool compresses, std::size_t start);
+
+  std::map<std::string, std::size_t> searched_;  // how far each list has no null entry
+  std::map<std::size_t, Stream> views_;
+  std::vector<std::vector<char>> compressed_;
+};
+
+/// The URI of a file, by a path that is relative to the glTF.
+std::string uri_of(std::string_view path);
+
+}  // namespace hem::gltf
