@@ -2,6 +2,8 @@
 
 #include <numbers>
 #include <random>
+#include "hem/core/base/partition.h"
+#include "hem/core/soup/measure.h"
 
 namespace hem::bench {
 
@@ -29,6 +31,33 @@ Soup scanned_torus(Index triangles, const Vec3& centre) {
       corners.insert(corners.end(), {quad[0], quad[1], quad[2], quad[0], quad[2], quad[3]});
     }
   soup.faces = Faces::from_triangles(std::move(corners));
+  return soup;
+}
+
+Soup with_seams(Soup soup) {
+  const Faces& faces = soup.faces;
+  const Box box = bounds(soup);
+  const auto cell = [&](Index corner, double cells) {
+    const Eigen::Vector3i at =
+        (cells * (soup.centre(faces.face_of(corner)) - box.min()) / box.sizes().maxCoeff())
+            .cast<int>();
+    return static_cast<Index>(at.x() + 64 * (at.y() + 64 * at.z()));
+  };
+  const auto add = [&](std::string_view name, Index width, double cells, const auto& value_at) {
+    Partition rows(first_equal(faces.corner_count(), [&](Index c) {
+      return std::array{faces.vertex(c), cell(c, cells)};
+    }));
+    Channel channel = make_channel(name, Domain::corner, width);
+    for (const Index corner : rows.leaders) channel.add_row({value_at(corner).data(), width});
+    channel.rows = std::move(rows.class_of);
+    soup.attributes.set(std::move(channel));
+  };
+  add(channel::normal, 3, 8,
+      [&](Index c) { return soup.area_vector(faces.face_of(c)).normalized(); });
+  add(channel::uv, 2, 16, [&](Index c) -> Vec3 {
+    return (soup.corner_position(c) - box.min() + Vec3::Constant(cell(c, 16) % 61 / 61.0)) /
+           (box.sizes().maxCoeff() + 1);
+  });
   return soup;
 }
 

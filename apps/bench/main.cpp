@@ -1,7 +1,7 @@
 // Times hem beside its peers, on inputs that it makes. See docs/performance.md.
 #include <fmt/core.h>
-#include <meshoptimizer.h>
 
+#include "hem/apps/bench/buffers.h"
 #include "hem/apps/bench/editing.h"
 #include "hem/apps/bench/inputs.h"
 #include "hem/apps/bench/openmesh_peer.h"
@@ -11,7 +11,6 @@
 #include "hem/core/io/write.h"
 #include "hem/core/mesh/mesh.h"
 #include "hem/core/solid/solid.h"
-#include "hem/render/buffers/flatten.h"
 
 namespace hem::bench {
 namespace {
@@ -44,30 +43,6 @@ void race_surface(const Track& track) {
   track.race("repair --surface, 1% damaged STL",
              track.process({hem, "repair", broken, "-o", out, "--surface"}, cli::exit_defects),
              "admesh", track.process({"admesh", "-b", out, broken}));
-}
-
-void race_export(const Track& track, const Soup& soup) {
-  const std::string work = "export, OBJ to GLB";
-  if (!track.wants(work)) return;
-  const std::string in = track.file("sound.obj");
-  const std::string out = track.file("out.glb");
-  track.race(work, track.process({Track::sibling("hem"), "export", in, "-o", out}),
-             "gltfpack -noq (makes no normals)",
-             track.process({"gltfpack", "-noq", "-i", in, "-o", out}));
-
-  const RenderBuffers buffers = flatten(soup);
-  const auto miss_ratio = [&](const std::vector<Index>& indices) {
-    return meshopt_analyzeVertexCache(indices.data(), indices.size(), buffers.vertex_count(), 16, 0,
-                                      0)
-        .acmr;
-  };
-  std::vector<Index> best(soup.faces.corner_count());
-  meshopt_optimizeVertexCache(best.data(), soup.faces.vertices().data(), best.size(),
-                              soup.vertex_count());
-  const double ours =
-      miss_ratio(tabulate<Index>(buffers.index_count(), [&](Index i) { return buffers.index(i); }));
-  fmt::print("  cache misses a triangle: hem {:.4f}, meshoptimizer {:.4f} ({:+.1f}%)\n", ours,
-             miss_ratio(best), 100 * (ours / miss_ratio(best) - 1));
 }
 
 void race_solid(const Track& track, const Soup& soup) {
@@ -136,7 +111,7 @@ int run(int argc, char** argv) {
 
   race_reading(track, soup.faces.size());
   race_surface(track);
-  race_export(track, soup);
+  race_buffers(track, soup);
   race_solid(track, narrow);
   race_editing(track, triangles);
   return cli::exit_ok;

@@ -26,7 +26,7 @@ class Track {
   Track& operator=(const Track&) = delete;
 
   Path file(const std::string& name) const { return folder_ / name; }
-  bool wants(const std::string& work) const { return work.find(only_) != std::string::npos; }
+  bool wants(std::string_view work) const { return work.find(only_) != std::string::npos; }
 
   /// Runs both in turn, and prints their median times and the ratio.
   void race(const std::string& work, const Runner& hem, const std::string& peer_name,

@@ -1,6 +1,7 @@
 #include "hem/core/detect/t_junctions.h"
 
 #include "hem/core/geometry/bvh.h"
+#include "hem/core/soup/deformation.h"
 
 namespace hem {
 namespace {
@@ -75,6 +76,8 @@ class Finder {
         if (spot == survey_.from(host) || spot == survey_.to(host)) return;
         if ((soup_.positions[spot] - start).cross(along).norm() > reach * along.norm()) return;
         if (touches(faces_.face_of(host), spot)) return;
+        if (!follows_edge(soup_, spot, faces_.vertex(host), faces_.vertex(faces_.next(host))))
+          return;
         for (const Index end : ends_at[spot])
           if (const auto overlap = measure(host, border[end / 2], corner_of(end)))
             out.push_back(*overlap);

@@ -5,6 +5,7 @@
 #include "hem/core/base/sets.h"
 #include "hem/core/mesh/journal.h"
 #include "hem/core/mesh/query.h"
+#include "hem/core/soup/deformation.h"
 #include "hem/core/soup/directions.h"
 #include "hem/core/soup/face_tree.h"
 
@@ -33,7 +34,7 @@ void Mesh::begin_edits() {
 /// Making one when a seam first appears would cost that edit the whole mesh's size.
 void Mesh::add_corner_channels() {
   const auto may_get_seams = [&](const Channel& channel) {
-    return soup_.attributes.find(channel.name) == &channel &&
+    return soup_.attributes.find(channel.name) == &channel && !deforms(channel) &&
            (channel.domain == Domain::vertex ||
             (channel.domain == Domain::face && holds_directions(channel)));
   };

@@ -104,10 +104,6 @@ RepairReport repair_solids(Model& model, Format format, const RepairOptions& opt
     const SolidOptions own{tolerances[i], thicknesses[i], precision_of(soup, format, model),
                            options.progress};
     reports[i] = model.parts[i].is_support ? repair_support(soup, own) : repair_solid(soup, own);
-    // Corners that moved otherwise than their vertex would tear the solid open.
-    soup.attributes.remove_if([](const Channel& c) {
-      return c.domain == Domain::corner && (c.blend == Blend::skin || c.blend == Blend::shift);
-    });
   });
   RepairReport report;
   report.before = total_census(model, [&](Index i) { return reports[i].before; });

@@ -1,5 +1,6 @@
 #include "hem/core/soup/deformation.h"
 
+#include <map>
 #include "hem/core/base/partition.h"
 
 namespace hem {
@@ -7,6 +8,25 @@ namespace hem {
 bool deform_alike(const Soup& soup, Index a, Index b) {
   return std::ranges::all_of(soup.attributes, [&](const Channel& channel) {
     return !deforms(channel) || channel.same_rows(channel.rows[a], channel.rows[b]);
+  });
+}
+
+bool follows_edge(const Soup& soup, Index vertex, Index a, Index b) {
+  constexpr double leeway = 0.05;
+  const Vec3 edge = soup.positions[b] - soup.positions[a];
+  const double share = (soup.positions[vertex] - soup.positions[a]).dot(edge) / edge.squaredNorm();
+  return std::ranges::all_of(soup.attributes, [&](const Channel& channel) {
+    if (!deforms(channel)) return true;
+    const bool is_skin = channel.blend == Blend::skin;
+    const Index size = is_skin ? channel.width / 2 : channel.width;
+    std::map<double, double> gaps;  // by joint or axis
+    for (const auto& [element, weight] : {Weight{a, 1 - share}, {b, share}, {vertex, -1}})
+      for (Index k = 0; k < size && channel.rows[element] != none; ++k)
+        gaps[is_skin ? channel.at(element)[k] : k] +=
+            weight * channel.at(element)[is_skin ? size + k : k];
+    return std::ranges::all_of(gaps, [&](const auto& gap) {
+      return std::abs(gap.second) <= leeway * (is_skin ? 1 : edge.norm());
+    });
   });
 }
 

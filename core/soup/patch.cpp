@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hem/core/soup/deformation.h"
 #include "hem/core/soup/directions.h"
 
 namespace hem {
@@ -154,8 +155,9 @@ bool Patch::disagrees_with_vertex(const Soup& soup, const Channel& channel,
 void Patch::move_seams_to_corners(Soup& soup) const {
   const auto gets_seam = [&](const Channel& channel) {
     const auto disagrees = [&](const Corner& c) { return disagrees_with_vertex(soup, channel, c); };
-    return channel.domain == Domain::vertex && (std::ranges::any_of(relinks_, disagrees) ||
-                                                std::ranges::any_of(added_corners_, disagrees));
+    return channel.domain == Domain::vertex && !deforms(channel) &&
+           (std::ranges::any_of(relinks_, disagrees) ||
+            std::ranges::any_of(added_corners_, disagrees));
   };
   for (const std::string& name : channel_names(soup, gets_seam))
     corner_channel(soup, *soup.attributes.find(name, Domain::vertex));

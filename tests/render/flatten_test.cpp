@@ -1,5 +1,6 @@
 #include "hem/render/buffers/flatten.h"
 
+#include "hem/render/buffers/pack.h"
 #include "hem/tests/support/support.h"
 
 namespace hem::test {
@@ -51,9 +52,9 @@ TEST_CASE("each material has one range") {
 }
 
 TEST_CASE("indices are 16 bits wide while that leaves the restart value free") {
-  CHECK(flatten(grid(254, 256)).index_size() == 2);
+  CHECK(pack(flatten(grid(254, 256))).index_type == Scalar::uint16);
   const RenderBuffers large = flatten(grid(255, 255));
-  CHECK(large.index_size() == 4);
+  CHECK(pack(large).index_type == Scalar::uint32);
   CHECK(drawn_area(large) == 255 * 255);
 }
 

@@ -4,22 +4,17 @@
 #include "hem/core/io/read.h"
 #include "hem/render/buffers/image.h"
 #include "hem/render/export/save.h"
+#include "hem/tests/support/gltf.h"
 #include "hem/tests/support/support.h"
 
 namespace hem::test {
 namespace {
 
 /// Saves a GLB, has the Khronos validator look at it, and returns its JSON.
-nlohmann::json exported(const Model& model, const GlbOptions& options = {}) {
+Json exported(const Model& model, const ExportOptions& options = {}) {
   const Scratch scratch;
   save_model(model, scratch / "a.glb", options);
-  const Outcome validated = scratch.run("node \"$SOURCE/tests/validate_glb.js\" a.glb");
-  CHECK(validated.out + validated.err == "");
-  CHECK(validated.status == 0);
-  const std::string bytes = scratch.read("a.glb");
-  std::uint32_t size = 0;
-  std::memcpy(&size, &bytes[12], 4);
-  return nlohmann::json::parse(bytes.substr(20, size));
+  return validated(scratch, "a.glb");
 }
 
 }  // namespace
@@ -55,6 +50,16 @@ TEST_CASE("an STL's millimetres and Z up become metres and Y up") {
   const auto gltf = exported(Scratch().round_trip(make_model(box()), "a.stl"));
   const std::vector<double> matrix = gltf.at("nodes").at(0).at("matrix");
   CHECK(Vec3(&matrix.at(8)).isApprox(Vec3(0, 0.001, 0)));
+}
+
+TEST_CASE("a sheared instance is placed exactly, by two nodes") {
+  Model model = make_model(box());
+  model.instances[0].transform.linear() << -1, 0.5, 0, 0, 2, 0, 0, 0.25, 1;
+  const Scratch scratch;
+  save_model(model, scratch / "a.glb");
+  CHECK(validated(scratch, "a.glb")["nodes"].size() == 2);
+  CHECK(
+      read_model(scratch / "a.glb").instances[0].transform.isApprox(model.instances[0].transform));
 }
 
 }  // namespace hem::test

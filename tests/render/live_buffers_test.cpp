@@ -41,7 +41,7 @@ void upload(LiveBuffers& live, RenderBuffers& copy) {
       std::copy_n(&(from.*array)[std::size_t{first} * width], size * width,
                   &(copy.*array)[std::size_t{first} * width]);
   for (const auto [first, size] : stale.indices)
-    std::copy_n(&std::get<1>(from.indices)[first], size, &std::get<1>(copy.indices)[first]);
+    std::copy_n(&from.indices[first], size, &copy.indices[first]);
 }
 
 TEST_CASE("live buffers and picking follow edits and their undoing") {

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include "hem/core/io/write.h"
 #include "hem/render/buffers/image.h"
 #include "hem/tests/support/support.h"
@@ -48,6 +49,30 @@ TEST_CASE("a sound solid shows no red, even along its outline") {
   write_model(make_model(together({box(), sphere(12, {2, 0, 0})})), scratch / "a.obj");
   const auto is_reddish = [](const Pixel& p) { return p[0] > p[1] + 10; };
   CHECK(std::ranges::count_if(picture(scratch).pixels, is_reddish) == 0);
+}
+
+TEST_CASE("every topology and layout draws the same pixels with back faces culled") {
+  const Scratch scratch;
+  write_model(
+      make_model(together({with_flipped(sphere(7), {20, 21, 30}), box({1, 0, 0}, {2, 1, 1})})),
+      scratch / "a.obj");
+  const std::string culled = "--no-defects --back-faces cull ";
+  const Image plain = picture(scratch, culled);
+  const auto differences = [&](const std::string& options) {
+    const Image other = picture(scratch, options);
+    int found = 0;
+    for (std::size_t i = 0; i < plain.pixels.size(); ++i)
+      found += std::abs(plain.pixels[i][0] - other.pixels[i][0]) > 2 ? 1 : 0;
+    return found;
+  };
+  for (const std::string topology : {"triangles", "strips", "joined-strips", "fans"})
+    for (const std::string layout : {"--index-bits 8 --clockwise", "--index-bits 32 --interleaved",
+                                     topology == "fans" ? "" : "--unindexed"})
+      CHECK(differences(fmt::format("{} --topology {} {}", culled, topology, layout)) == 0);
+  CHECK(differences(culled + "--quantize --interleaved") < 5);
+  for (const std::string& other :
+       {culled + "--topology lines", culled + "--topology points", std::string("--no-defects")})
+    CHECK(differences(other) > 20);
 }
 
 TEST_CASE("defects and the wireframe are drawn on request") {

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include <cstdlib>
+#include <cstring>
 #include <ctime>
 #include "hem/core/base/error.h"
 #include "hem/core/base/strings.h"
@@ -22,6 +24,15 @@ constexpr zip_uint32_t compression_level = 3;
 
 std::string entry_name(std::string_view name) {
   return std::string(name.substr(name.starts_with('/') ? 1 : 0));
+}
+
+/// When it appends to an archive, libzip 1.7 frees the buffer even if that is not its own.
+zip_source_t* owning_source(std::string_view bytes) {
+  void* const copy = bytes.empty() ? nullptr : std::malloc(bytes.size());
+  if (copy != nullptr) std::memcpy(copy, bytes.data(), bytes.size());
+  zip_source_t* const source = zip_source_buffer_create(copy, bytes.size(), 1, nullptr);
+  if (source == nullptr) throw std::bad_alloc();
+  return source;
 }
 
 zip_int64_t locate(zip* archive, std::string_view name) {
@@ -47,8 +58,7 @@ std::time_t fixed_local_time() {
 }  // namespace
 
 Archive::Archive(std::string_view bytes)
-    : source_(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free),
-      zip_(nullptr, zip_discard) {
+    : source_(owning_source(bytes), zip_source_free), zip_(nullptr, zip_discard) {
   zip_error_t failure;
   zip_error_init(&failure);
   zip_.reset(zip_open_from_source(source_.get(), bytes.empty() ? ZIP_TRUNCATE : 0, &failure));

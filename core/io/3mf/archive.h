@@ -14,8 +14,8 @@ namespace hem::three_mf {
 /// A zip archive in memory. Names may start with a slash, and their letter case does not count.
 class Archive {
  public:
-  /// `bytes` must outlive this, and are never changed; if empty, the archive is a new one. Throws
-  /// Error if they are no zip, or unpack to more than any model does.
+  /// Empty `bytes` make a new one. Throws Error if they are no zip, or unpack to more than a model
+  /// can.
   explicit Archive(std::string_view bytes);
 
   std::vector<std::string> names() const;

@@ -132,7 +132,8 @@ class MeshReader {
         add(materials,
             {static_cast<double>(material_of_({layer.group, kind == texture ? 0 : layer.index}))});
       if (kind == color) add(colors, properties_.numbers(layer));
-      if (kind == texture) add(uvs, properties_.numbers(layer));
+      if (kind == texture)
+        add(uvs, properties_.numbers(layer)), rows[colors] = none;  // it covers them
     }
     return rows;
   }
