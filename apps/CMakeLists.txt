@@ -6,7 +6,8 @@ hem_sources(hem_console cli/console.cpp cli/conversion.cpp cli/meter.cpp)
 target_link_libraries(hem_console PUBLIC hem::render CLI11::CLI11)
 
 add_executable(hem)
-hem_sources(hem cli/main.cpp cli/commands.cpp cli/edit.cpp cli/*_report.cpp)
+hem_sources(hem cli/main.cpp cli/commands.cpp cli/edit.cpp cli/reshaping.cpp cli/saving.cpp
+  cli/*_report.cpp)
 target_compile_definitions(hem PRIVATE HEM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hem PRIVATE hem_console nlohmann_json::nlohmann_json)
 
@@ -32,7 +33,7 @@ if(HEM_BENCH)
   find_package(meshoptimizer REQUIRED)
   add_executable(hem-bench)
   hem_sources(hem-bench bench/*.cpp)
-  target_link_libraries(hem-bench PRIVATE hem_console meshoptimizer::meshoptimizer)
+  target_link_libraries(hem-bench PRIVATE hem_console meshoptimizer::meshoptimizer OpenMeshTools)
   add_dependencies(hem-bench hem)
   set_target_properties(hem-bench PROPERTIES EXCLUDE_FROM_ALL ON)
 

@@ -1,5 +1,6 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_library(OPENSUBDIV osdCPU REQUIRED)  # the reference for subdivision
 include(${doctest_DIR}/doctest.cmake)
 
 add_executable(hem-tests)
@@ -8,7 +9,8 @@ target_compile_definitions(hem-tests PRIVATE
   HEM_PROGRAM="$<TARGET_FILE:hem>" HEM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library, and compile twice as fast like this.
 target_compile_options(hem-tests PRIVATE -O1)
-target_link_libraries(hem-tests PRIVATE hem_editor doctest::doctest nlohmann_json::nlohmann_json)
+target_link_libraries(hem-tests PRIVATE hem_editor doctest::doctest nlohmann_json::nlohmann_json
+  ${OPENSUBDIV})
 add_dependencies(hem-tests hem)
 if(HEM_VIEWER)
   hem_sources(hem-tests viewer/*.cpp)

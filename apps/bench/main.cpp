@@ -6,6 +6,7 @@
 #include "hem/apps/bench/inputs.h"
 #include "hem/apps/bench/openmesh_peer.h"
 #include "hem/apps/bench/race.h"
+#include "hem/apps/bench/resolution.h"
 #include "hem/apps/cli/options.h"
 #include "hem/core/detect/overlaps.h"
 #include "hem/core/io/write.h"
@@ -114,6 +115,7 @@ int run(int argc, char** argv) {
   race_buffers(track, soup);
   race_solid(track, narrow);
   race_editing(track, triangles);
+  race_resolution(track, soup);
   return cli::exit_ok;
 }
 

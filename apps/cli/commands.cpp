@@ -4,45 +4,14 @@
 
 #include "hem/apps/cli/json_report.h"
 #include "hem/apps/cli/meter.h"
+#include "hem/apps/cli/reshaping.h"
+#include "hem/apps/cli/saving.h"
 #include "hem/apps/cli/text_report.h"
 #include "hem/core/base/error.h"
-#include "hem/core/soup/positions.h"
 #include "hem/render/export/save.h"
 
 namespace hem::cli {
 namespace {
-
-Model load(const Conversion& job) {
-  format_of(job.output);  // fails before any work is done
-  Model model = cli::load(job.input, job.read);
-  adapt(model, job);
-  return model;
-}
-
-void save(Model model, const Conversion& job) {
-  if (const std::string loss = write(std::move(model), job); !loss.empty()) warn(loss);
-}
-
-/// glTF keeps neither polygons nor which of the vertices in one place belong together.
-bool may_be_read_otherwise(const Part& part) {
-  const std::vector<Index> first = first_at_same_position(part.soup.positions);
-  return !part.soup.faces.all_triangles() ||
-         any_index(count(first), [&](Index v) { return first[v] != v; });
-}
-
-/// Reads a repaired glTF again, and mends it until it comes back sound.
-void settle_saved(const Path& file, const RepairOptions& given, RepairReport& report) {
-  constexpr int most_attempts = 3;
-  const RepairOptions options{.goal = given.goal,
-                              .surface = {.tolerance = given.surface.tolerance}};
-  for (int attempt = 0;; ++attempt) {
-    Model model = read_model(file);
-    report.remaining = repair(model, format_of(file), options).mended;
-    if (report.ok() || attempt == most_attempts || given.surface.steps != Steps{}) return;
-    report.mended_after_saving.append(std::move(report.remaining), 0);
-    write(std::move(model), {.input = file, .output = file});
-  }
-}
 
 int check_file(const Path& file, const CheckJob& job) {
   const Model model = cli::load(file, job.read);
@@ -80,10 +49,7 @@ int run_repair(const RepairJob& job) {
   RepairReport report = repair(model, format, options);
   meter.clear();
   const std::size_t parts = model.parts.size();
-  const bool needs_rereading =
-      is_gltf(format) && report.ok() && std::ranges::any_of(model.parts, may_be_read_otherwise);
-  save(std::move(model), files);
-  if (needs_rereading) settle_saved(files.output, options, report);
+  save_repaired(std::move(model), files, options, report);
   job.json ? print_json(files.input, files.output, options.goal, report)
            : print_text(files.input, files.output, options.goal, report, parts > 1);
   return report.ok() ? exit_ok : exit_defects;
@@ -103,7 +69,8 @@ int run_export(const ExportJob& job) {
         files.output.string()));
   Model model = files.output.empty() ? cli::load(files.input, files.read) : load(files);
   const ExportStats stats = job.stats ? compare_forms(model, files.buffers) : ExportStats();
-  if (!files.output.empty()) save(std::move(model), files);
+  if (!files.output.empty())
+    job.lods.empty() ? save(std::move(model), files) : save_lods(model, files, job.lods);
   if (job.stats) print_text(files.input, stats);
   return exit_ok;
 }

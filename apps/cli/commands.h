@@ -30,6 +30,7 @@ struct RepairJob {
 
 struct ExportJob {
   Conversion conversion{.is_export = true};
+  std::vector<double> lods;  ///< the share of the triangles in each file
   bool stats = false;
 };
 

@@ -97,6 +97,7 @@ void print_json(const Path& input, const Path& output, Goal goal, const RepairRe
               {"thickness", report.changes.thickness},
               {"shells_rebuilt", report.changes.shells_rebuilt},
               {"moved", report.changes.moved},
+              {"improvements", report.improvements},
               {"stopped", report.was_stopped}});
   print_defects("mended", report.mended);
   print_defects("mended_after_saving", report.mended_after_saving);

@@ -7,6 +7,7 @@
 
 #include "hem/apps/cli/commands.h"
 #include "hem/apps/cli/options.h"
+#include "hem/apps/cli/reshaping.h"
 #include "hem/core/soup/color.h"
 
 namespace hem::cli {
@@ -101,6 +102,17 @@ CLI::App* add_repair(CLI::App& app, RepairJob& job) {
       ->add_option("--time-limit", job.time_limit,
                    "Solid: stop after this long, and write the best result so far")
       ->check(CLI::Range(0.0, 1e9, "SECONDS"));
+  command
+      ->add_option_function<std::string>(
+          "--improve",
+          [&](const std::string& length) {
+            job.options.improve = length.empty() ? 0 : std::stod(length);
+          },
+          "Remove needles and caps too, moving no surface by more than this (default: 0.01% of the "
+          "diagonal)")
+      ->expected(0, 1)
+      ->check((CLI::IsMember({""}) | CLI::Range(0.0, 1e300)).description(""))
+      ->type_name("[=LENGTH]");
   const auto add_step = [&](const char* flag, bool& step, const char* help) {
     command->add_flag_callback(flag, [&step] { step = false; }, help)->group("Steps to leave out");
   };
@@ -123,6 +135,13 @@ CLI::App* add_export(CLI::App& app, ExportJob& job) {
   ExportOptions& options = job.conversion.buffers;
   FlattenOptions& flatten = options.flatten;
   add_up_option(*command, options.up, "The up axis of a .bin or .json", "--to-up");
+  command
+      ->add_option("--lods", job.lods,
+                   "Write OUT_LOD0, OUT_LOD1 and so on, with these shares of the triangles")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check(CLI::Range(1e-9, 1.0).description(""))
+      ->type_name("RATIO,...");
   command->add_flag("--stats", job.stats, "Compare the forms for this model; needs no -o");
 
   add_topology_option(*command, flatten.topology);
@@ -182,6 +201,85 @@ CLI::App* add_edit(CLI::App& app, EditJob& job) {
   return command;
 }
 
+void add_reshaping(CLI::App& app, ReshapeJob& job) {
+  const auto add = [&](ReshapeJob::Kind kind, const char* name, const char* help,
+                       const char* example) {
+    CLI::App* command =
+        app.add_subcommand(name, help)->footer(fmt::format("Example: hem {} {}", name, example));
+    command->preparse_callback([&job, kind](std::size_t) { job.kind = kind; });
+    add_conversion(*command, job.conversion);
+    add_goal(*command, job.goal, "output of what is a solid already");
+    command->add_flag("--json", job.json, "Print the report as one line of JSON");
+    return command;
+  };
+  const auto length = CLI::Range(1e-300, 1e300, "LENGTH");
+  const auto angle = CLI::Range(0.0, 180.0, "DEGREES");
+  const auto times = CLI::Range(1, 1000);
+
+  CLI::App* command = add(ReshapeJob::Kind::simplify, "simplify", "Use fewer triangles",
+                          "scan.ply -o light.ply --ratio 0.1");
+  CLI::App* limits =
+      command->add_option_group("Limits", "It stops at the first")->require_option(1, 3);
+  limits->add_option("--ratio", job.simplify.ratio, "The share of the triangles to keep")
+      ->check(CLI::Range(1e-9, 1.0, "RATIO"));
+  limits->add_option("--faces", job.simplify.faces, "The number of triangles to keep")
+      ->check(CLI::Range(1U, none, "COUNT"));
+  limits
+      ->add_option("--error", job.simplify.error,
+                   "The furthest that the surface may move, in the input's units")
+      ->check(length);
+  command->add_flag("--lock-border", job.simplify.locks_borders, "Keep every vertex of a border");
+  command->add_flag("--drop-small-parts", job.simplify.drops_small_parts,
+                    "Remove shells that are smaller than the error");
+
+  command = add(ReshapeJob::Kind::subdivide, "subdivide", "Use more faces, for a smooth surface",
+                "cage.obj -o smooth.obj --levels 2 --crease 60");
+  command->add_option("--levels", job.subdivide.levels, "Each makes four faces of one")
+      ->capture_default_str()
+      ->check(times);
+  add_choice(*command, "--scheme", job.subdivide.scheme,
+             {{"catmull-clark", Scheme::catmull_clark},
+              {"loop", Scheme::loop},
+              {"linear", Scheme::linear}},
+             "Default: loop for triangles, else catmull-clark");
+  command->add_option("--crease", job.subdivide.crease_degrees, "Edges that are sharper stay sharp")
+      ->check(angle);
+
+  command = add(ReshapeJob::Kind::remesh, "remesh", "Use even triangles of one size",
+                "part.stl -o even.stl --edge-length 0.5");
+  command
+      ->add_option("--edge-length", job.remesh.edge_length,
+                   "In the input's units (default: its own, and 2% of the diagonal at most)")
+      ->check(length);
+  command->add_option("--iterations", job.remesh.iterations, "More give more even triangles")
+      ->capture_default_str()
+      ->check(times);
+  command
+      ->add_option("--crease", job.remesh.crease_degrees,
+                   "Edges that are sharper keep their course")
+      ->capture_default_str()
+      ->check(angle);
+
+  command = add(ReshapeJob::Kind::smooth, "smooth", "Take out noise, without shrinking",
+                "scan.ply -o calm.ply --steps 20");
+  command->add_option("--steps", job.smoothing_steps, "More take out larger bumps")
+      ->capture_default_str()
+      ->check(times);
+}
+
+CLI::App* add_compare(CLI::App& app, CompareJob& job) {
+  CLI::App* command =
+      app.add_subcommand("compare", "Measure how far two models are apart, in A's units");
+  command->add_option("A", job.files[0], readable_formats)->required();
+  command->add_option("B", job.files[1], readable_formats)->required();
+  command->add_flag("--json", job.json, "Print the figures as one line of JSON");
+  add_resource_root(*command, job.read);
+  command->footer(
+      "Example: hem compare scan.ply light.ply\nTo see where: hem view light.ply --compare "
+      "scan.ply");
+  return command;
+}
+
 int run(int argc, char** argv) {
   if (argc > 1 && (argv[1] == std::string_view("view") || argv[1] == std::string_view("render")))
     return hand_over_to_viewer(argv);
@@ -196,21 +294,28 @@ int run(int argc, char** argv) {
   RepairJob repair;
   EditJob edit;
   ExportJob buffers;
+  ReshapeJob reshape;
+  CompareJob compare;
   Conversion conversion;
   const CLI::App* checking = add_check(app, check);
   const CLI::App* repairing = add_repair(app, repair);
-  add_conversion(*app.add_subcommand("convert", "Write a model in another format, defects and all")
-                      ->footer("Example: hem convert scan.ply -o scan.obj"),
-                 conversion);
+  CLI::App* converting =
+      app.add_subcommand("convert", "Write a model in another format, defects and all")
+          ->footer("Example: hem convert scan.ply -o scan.obj");
+  add_conversion(*converting, conversion);
   const CLI::App* exporting = add_export(app, buffers);
   const CLI::App* editing = add_edit(app, edit);
+  add_reshaping(app, reshape);
+  const CLI::App* comparing = add_compare(app, compare);
   app.add_subcommand("view", "Look at a model, mend it and edit it in a window");
   app.add_subcommand("render", "Draw a model and its defects to a PNG");
   if (const std::optional<int> status = parse(app, argc, argv)) return *status;
   if (checking->parsed()) return run_check(check);
   if (editing->parsed()) return run_edit(edit);
   if (repairing->parsed()) return run_repair(repair);
-  return exporting->parsed() ? run_export(buffers) : run_convert(conversion);
+  if (exporting->parsed()) return run_export(buffers);
+  if (comparing->parsed()) return run_compare(compare);
+  return converting->parsed() ? run_convert(conversion) : run_reshape(reshape);
 }
 
 }  // namespace

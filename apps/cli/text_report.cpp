@@ -114,6 +114,8 @@ void print_text(const Path& input, const Path& output, Goal goal, const RepairRe
     fmt::print(
         "  STL joins all vertices in one place, which undoes cuts: use --solid, or save as OBJ or "
         "PLY\n");
+  if (report.improvements > 0)
+    fmt::print("  removed needles and caps in {}\n", counted(report.improvements, "step"));
   if (goal == Goal::solid) print_changes(report.changes);
   if (report.was_stopped) fmt::print("  stopped at the time limit, with the best result so far\n");
   const Census& a = report.before;

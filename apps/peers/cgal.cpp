@@ -10,6 +10,7 @@
 #include <CGAL/Real_timer.h>
 #include <CGAL/Surface_mesh.h>
 
+#include <CGAL/Polygon_mesh_processing/remesh.h>
 #include <iostream>
 
 namespace {
@@ -47,6 +48,12 @@ bool run(const std::vector<std::string>& words) {
   if (words.at(1) == "repair") return time([&] { return is_clear(load(words.at(2))); });
   Mesh mesh = load(words.at(2));
   if (words[1] == "intersections") return time([&] { return is_clear(mesh); });
+  if (words[1] == "remesh")
+    return time([&] {
+      pmp::isotropic_remeshing(faces(mesh), std::stod(words.at(3)), mesh,
+                               pmp::parameters::number_of_iterations(std::stoi(words.at(4))));
+      return !mesh.is_empty();
+    });
   Mesh other = load(words.at(3));
   Mesh both;
   return time([&] { return pmp::corefine_and_compute_union(mesh, other, both); });

@@ -1,3 +1,4 @@
+#include <set>
 #include "hem/apps/cli/console.h"
 #include "hem/apps/cli/options.h"
 #include "hem/apps/view/ui/window.h"
@@ -5,6 +6,7 @@
 #include "hem/core/base/strings.h"
 #include "hem/core/check/check.h"
 #include "hem/core/io/format.h"
+#include "hem/render/buffers/insights.h"
 #include "hem/render/buffers/overlays.h"
 #include "hem/render/gl/offscreen.h"
 #include "hem/render/gl/renderer.h"
@@ -40,7 +42,23 @@ void add_settings(CLI::App& command, Settings& settings) {
                      "The model's up axis (default: z for STL and 3MF, otherwise y)");
   cli::add_normals_option(command, settings.flatten.normals);
   cli::add_resource_root(command, settings.read);
+  command
+      .add_option("--compare", settings.compared,
+                  fmt::format("Colour it by its distance from this model; {}", distance_legend))
+      ->check(CLI::ExistingFile);
   cli::add_topology_option(command, settings.flatten.topology);
+}
+
+void mark_distances(const Model& model, const Settings& settings, gl::Renderer& renderer) {
+  const Surface other(placed_faces(cli::load(settings.compared, settings.read), model.frame));
+  std::set<Index> marked;
+  for (const auto& [part, placement, role] : model.instances)
+    if (marked.insert(part).second)
+      renderer.mark(
+          -1, part,
+          insight_marks(model.parts[part].soup, {.distance = true}, {}, {&other, placement}),
+          {.areas = 0.7F});
+  fmt::print("{}\n", distance_legend);
 }
 
 void render(const Path& input, const Path& output, const Settings& settings) {
@@ -59,8 +77,9 @@ void render(const Path& input, const Path& output, const Settings& settings) {
   const Camera camera =
       first_view(settings, bounds(model), model.frame, static_cast<double>(width) / height);
   const Image image = gl::draw_offscreen(width, height, [&] {
-    gl::Renderer(model, defects, settings.flatten, settings.layout)
-        .draw(camera, settings.style, {0, 0, settings.size[0], settings.size[1]});
+    gl::Renderer renderer(model, defects, settings.flatten, settings.layout);
+    if (!settings.compared.empty()) mark_distances(model, settings, renderer);
+    renderer.draw(camera, settings.style, {0, 0, settings.size[0], settings.size[1]});
   });
   Outputs outputs;
   outputs.create(output).write(encode_png(image));

@@ -9,6 +9,10 @@ namespace hem {
 /// pages costs more than the work done on them.
 void expect_to_fill(const void* data, std::size_t bytes);
 
+/// Throws Error, at once, if a mesh of so many corners could not be made and checked in the memory
+/// that this process may have. `bytes_each` is what its attributes add to each.
+void require_room(double corners, double bytes_each);
+
 template <class T>
 void reserve_large(std::vector<T>& values, std::size_t size) {
   values.reserve(size);

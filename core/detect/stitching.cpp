@@ -288,7 +288,10 @@ Lists find_border_loops(const Survey& survey, const Stitching& stitching) {
     for (Index side = start, spot = survey.to(start); !seen[side];) {
       seen[side] = true;
       loops.items.push_back(side);
-      side = walk_fan(survey, stitching.twin, side, spot, [](Index, Index) {});
+      // A crack that stays open may end amid a closed fan, which the survey need not have linked.
+      side = survey.is_suspect(spot)
+                 ? walk_fan(survey, stitching.twin, side, spot, [](Index, Index) {})
+                 : survey.adjacency().radial[side];
       spot = survey.from(side) == spot ? survey.to(side) : survey.from(side);
     }
     loops.starts.push_back(count(loops.items));

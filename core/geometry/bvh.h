@@ -79,6 +79,34 @@ class Bvh {
     }
   }
 
+  /// The least `squared_distance(item)`, if it is below `limit`; otherwise that. No item may be
+  /// nearer to `point` than its box is.
+  template <class Measure>
+  double nearest(const Vec3& point, double limit, const Measure& squared_distance) const {
+    if (items_.empty()) return limit;
+    std::array<std::pair<double, Index>, most_depth> stack;
+    stack[0] = {0, 0};
+    for (std::size_t depth = 1; depth > 0;) {
+      const auto [gap, number] = stack[--depth];
+      const Node& node = nodes_[number];
+      if (gap >= limit) continue;
+      if (node.is_leaf()) {
+        for (Index i = node.begin; i < node.end; ++i)
+          limit = std::min(limit, squared_distance(items_[i]));
+        continue;
+      }
+      for (const Index child : {node.first_child, node.first_child + 1})
+        stack[depth++] = {(nodes_[child].low - point)
+                              .cwiseMax(point - nodes_[child].high)
+                              .cwiseMax(0)
+                              .squaredNorm(),
+                          child};
+      if (stack[depth - 1].first > stack[depth - 2].first)
+        std::swap(stack[depth - 1], stack[depth - 2]);
+    }
+    return limit;
+  }
+
   /// Visits the items whose boxes may touch `query`.
   template <class Visit>
   void search_box(const Box& query, const Visit& visit) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <numbers>
 #include "hem/core/geometry/vec.h"
 
 namespace hem {
@@ -12,15 +14,34 @@ inline Vec3 barycentric(const Vec3& p, const Vec3& a, const Vec3& b, const Vec3&
   return {1 - at_b - at_c, at_b, at_c};
 }
 
+/// The weights of a, b and c that give the point of the triangle nearest to `p`.
+inline Vec3 nearest_shares(const Vec3& p, const Vec3& a, const Vec3& b, const Vec3& c) {
+  Vec3 in_plane = barycentric(p, a, b, c);
+  if ((in_plane.array() >= 0).all()) return in_plane;
+  const std::array corners{&a, &b, &c};
+  Vec3 best = Vec3::UnitX();
+  double least = std::numeric_limits<double>::infinity();
+  for (int k = 0; k < 3; ++k) {
+    if (in_plane[(k + 2) % 3] >= 0) continue;  // only a side that faces `p` can be nearest
+    const Vec3 &from = *corners[k], side = *corners[(k + 1) % 3] - from;
+    const double along = std::fmin(std::fmax((p - from).dot(side) / side.squaredNorm(), 0), 1);
+    if (const double gap = (p - from - along * side).squaredNorm(); gap < least) {
+      least = gap;
+      best[k] = 1 - along, best[(k + 1) % 3] = along, best[(k + 2) % 3] = 0;
+    }
+  }
+  return best;
+}
+
+/// From 0 for a triangle without area to 1 for an equilateral one.
+inline double triangle_quality(const Vec3& a, const Vec3& b, const Vec3& c) {
+  const double squares = (b - a).squaredNorm() + (c - b).squaredNorm() + (a - c).squaredNorm();
+  return squares > 0 ? 2 * std::numbers::sqrt3 * (b - a).cross(c - a).norm() / squares : 0;
+}
+
 inline double distance_to_triangle(const Vec3& p, const Vec3& a, const Vec3& b, const Vec3& c) {
-  const auto to_segment = [&](const Vec3& from, const Vec3& to) {
-    const double along = (p - from).dot(to - from) / (to - from).squaredNorm();
-    return (p - from - std::fmin(std::fmax(along, 0), 1) * (to - from)).norm();
-  };
-  const Vec3 shares = barycentric(p, a, b, c);
-  return (shares.array() >= 0).all()
-             ? (p - a - shares[1] * (b - a) - shares[2] * (c - a)).norm()
-             : std::min({to_segment(a, b), to_segment(b, c), to_segment(c, a)});
+  const Vec3 shares = nearest_shares(p, a, b, c);
+  return (p - a - shares[1] * (b - a) - shares[2] * (c - a)).norm();
 }
 
 /// The angle between two vectors, accurate near 0 and near pi.

@@ -3,6 +3,7 @@
 #include "hem/core/check/check.h"
 #include "hem/core/io/fit.h"
 #include "hem/core/io/source.h"
+#include "hem/core/process/improve.h"
 #include "hem/core/soup/triangulate.h"
 
 namespace hem {
@@ -46,7 +47,7 @@ bool are_all_cuts(const Defects& defects) {
   });
 }
 
-RepairReport repair_surfaces(Model& model, Format format, SurfaceOptions surface) {
+RepairReport repair_as_surfaces(Model& model, Format format, SurfaceOptions surface) {
   Pass pass = repair_parts(model, surface);
   surface.fill_holes.reset();
   RepairReport report{std::move(pass.mended), {}, {}, pass.before, pass.after, {}};
@@ -134,8 +135,9 @@ void leave_out_supports(Model& model) {
 }  // namespace
 
 RepairReport repair(Model& model, Format format, const RepairOptions& options) {
-  if (options.goal == Goal::solid && options.surface.steps != Steps{})
-    throw Error("a solid needs all steps of repair; only a surface can do without some");
+  if ((options.goal == Goal::solid || options.improve) && options.surface.steps != Steps{})
+    throw Error(
+        "a solid needs all steps of repair, as does improving; only a surface can do without some");
   const bool merges = options.merge_parts || !holds_parts(format);
   const bool is_kept = keeps_source(model, format) && !(merges && model.instances.size() > 1);
   if (!is_kept) {
@@ -145,8 +147,22 @@ RepairReport repair(Model& model, Format format, const RepairOptions& options) {
     if (!is_gltf(format)) bake_instances(model);
     if (merges) merge_parts(model);
   }
-  return options.goal == Goal::surface ? repair_surfaces(model, format, options.surface)
-                                       : repair_solids(model, format, options);
+  const auto run = [&] {
+    return options.goal == Goal::surface ? repair_as_surfaces(model, format, options.surface)
+                                         : repair_solids(model, format, options);
+  };
+  RepairReport report = run();
+  if (!options.improve || !report.ok() || report.was_stopped) return report;
+
+  const auto tolerances = in_parts(model, options.improve == 0 ? std::nullopt : options.improve);
+  for (Index i = 0; i < count(tolerances); ++i)
+    report.improvements += improve(model.parts[i].soup, tolerances[i]);
+  if (report.improvements == 0) return report;
+  RepairReport again = run();
+  report.mended_after_saving.append(std::move(again.mended), 0);
+  report.remaining = std::move(again.remaining);
+  report.after = again.after;
+  return report;
 }
 
 }  // namespace hem

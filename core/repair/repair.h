@@ -10,8 +10,10 @@ struct RepairOptions {
   Goal goal = Goal::surface;
   SurfaceOptions surface{};           ///< a solid needs all of the steps
   std::optional<double> thickness{};  ///< of a solid's sheets, in the model's units
-  bool merge_parts = false;           ///< they are merged anyway for a format that holds only one
-  Progress progress{};                ///< if it says to stop, the best result so far is judged
+  /// Remove needles and caps too, within this length; 0 for `improve`'s default.
+  std::optional<double> improve{};
+  bool merge_parts = false;  ///< they are merged anyway for a format that holds only one
+  Progress progress{};       ///< if it says to stop, the best result so far is judged
 };
 
 struct RepairReport {
@@ -21,6 +23,7 @@ struct RepairReport {
   Census before;
   Census after;
   SolidChanges changes;
+  Index improvements = 0;  ///< collapses and flips
   bool was_stopped = false;
 
   bool ok() const { return remaining.empty(); }

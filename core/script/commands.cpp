@@ -3,6 +3,8 @@
 #include <numbers>
 
 #include "hem/core/edit/kit.h"
+#include "hem/core/process/smooth.h"
+#include "hem/core/script/reshaping.h"
 #include "hem/core/script/words.h"
 
 namespace hem::edit {
@@ -165,7 +167,14 @@ Selection run_scale(In in) {
   return about_pivot(in, Vec3(in.numbers.data()).asDiagonal());
 }
 
+template <auto Chosen>
+void subdivide_by(Document::Step& step, Numbers numbers) {
+  subdivide_parts(step, numbers, Chosen);
+}
+
 std::vector<Command> make_commands() {
+  const std::vector<Parameter> smooth_levels{{"LEVELS", Unit::count, 1},
+                                             {"DEGREES", Unit::degrees, 180}};
   // clang-format off
   return {
     {"move", "Mesh", "Move", "G", "Move the selection",
@@ -223,6 +232,19 @@ std::vector<Command> make_commands() {
     {"quads", "Face", "Triangles to quads", "Alt+J", "Join triangles that are bent by at most so much",
      {{"DEGREES", Unit::degrees, 40}},
      [](In in) { return Selection::of_faces(join_into_quads(in.mesh, faces(in), in.numbers[0])); }},
+    {"simplify", "Resolution", "Simplify", "", "Keep this share of all triangles",
+     {{"RATIO", Unit::share, 0.5}}, nullptr, simplify_parts},
+    {"subdivide", "Resolution", "Subdivide", "Ctrl+1",
+     "Loop for triangles, else Catmull-Clark; selected edges and sharper ones stay sharp",
+     smooth_levels, nullptr, subdivide_by<std::nullopt>},
+    {"catmull-clark", "Resolution", "Subdivide into quads", "", "Catmull-Clark, for triangles too",
+     smooth_levels, nullptr, subdivide_by<Scheme::catmull_clark>},
+    {"subdivide-linear", "Resolution", "Subdivide flat", "", "More faces of the same shape",
+     {{"LEVELS", Unit::count, 1}}, nullptr, subdivide_by<Scheme::linear>},
+    {"remesh", "Resolution", "Remesh", "", "Even triangles of this edge length; sharper edges stay",
+     {{"LENGTH", Unit::length, automatic}, {"DEGREES", Unit::degrees, 40}}, nullptr, remesh_parts},
+    {"smooth", "Resolution", "Smooth", "", "Take the noise out of the selection, or of all",
+     {{"STEPS", Unit::count, usual_smoothing_steps}}, nullptr, smooth_parts},
   };
   // clang-format on
 }

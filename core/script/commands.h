@@ -30,6 +30,8 @@ struct Command {
   std::string_view help;
   std::vector<Parameter> parameters;
   Selection (*run)(const Operands&);  ///< returns what is selected afterwards
+  /// In place of `run`, for a command that takes whole parts and needs no selection.
+  void (*reshape)(Document::Step&, std::span<const double> numbers) = nullptr;
 
   /// Such as "split [SHARE]".
   std::string usage() const;

@@ -52,6 +52,7 @@ void Document::redo(const Progress& progress) {
 }
 
 Defects Document::run(Record& record, const Progress& progress) {
+  notes_.clear();
   Defects flaws;
   try {
     Step step(*this, record, progress);

@@ -65,6 +65,9 @@ class Document {
   /// The commands that lead from the first model to this one, a line each.
   std::string script() const;
 
+  /// What the last action had to tell the user.
+  std::vector<std::string> take_notes() { return std::exchange(notes_, {}); }
+
   /// What has changed since the last call, by part.
   std::map<Index, PartChange> take_changes();
 
@@ -92,6 +95,7 @@ class Document {
   Choice choice_;
   std::vector<std::string> choosing_;  // the commands that have selected since the last step
   std::vector<Record> steps_;
+  std::vector<std::string> notes_;
   Index done_ = 0;
   Index versions_ = 0;
   std::map<Index, PartChange> changes_;
@@ -103,6 +107,7 @@ class Document::Step {
   Mesh& mesh(Index part);
   /// Puts a whole new soup in a part's place, and drops its selection.
   void replace(Index part, Soup soup);
+  void note(std::string text) { notes_.push_back(std::move(text)); }
 
   const Document& document;
   Choice& choice;
@@ -115,9 +120,11 @@ class Document::Step {
         choice(of.choice_),
         progress(listener),
         bodies_(of.bodies_),
+        notes_(of.notes_),
         record_(record) {}
 
   std::vector<Body>& bodies_;
+  std::vector<std::string>& notes_;
   Record& record_;
 };
 

@@ -14,7 +14,7 @@ std::string help(Words& words) {
   const Command* wanted = find_command(words.next());
   std::string text;
   const auto add = [&](std::string_view usage, std::string_view what) {
-    text += fmt::format("{:<28}{}\n", usage, what);
+    text += fmt::format("{:<34}{}\n", usage, what);
   };
   if (wanted == nullptr)
     add("select ...", "Choose what the commands below act on; see 'help select'");
@@ -54,6 +54,7 @@ std::vector<double> parse_numbers(const Command& command, Words& words) {
 }
 
 void apply(Document::Step& step, const Command& command, std::span<const double> numbers) {
+  if (command.reshape != nullptr) return command.reshape(step, numbers);
   if (step.choice.by_part.empty()) refuse("nothing is selected");
   Box box;
   for (const auto& [part, selection] : step.choice.by_part) {
@@ -129,7 +130,10 @@ Reply run_command(Document& document, std::string_view line, const Progress& pro
     }
     Document::Action action = parse_action(verb, words);
     words.require_end();
-    return {.warning = describe(document.perform(text, std::move(action), progress))};
+    const Defects flaws = document.perform(text, std::move(action), progress);
+    std::vector<std::string> notes = document.take_notes();
+    if (!flaws.empty()) notes.push_back(describe(flaws));
+    return {.warning = fmt::format("{}", fmt::join(notes, "; "))};
   } catch (const Refusal& refusal) {
     refuse("{}: {}", printable(verb.substr(0, 40)), refusal.what());
   }

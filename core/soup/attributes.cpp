@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "hem/core/base/parallel.h"
+#include "hem/core/base/sets.h"
 
 namespace hem {
 namespace {
@@ -99,6 +100,14 @@ std::vector<double> Channel::interpolate(std::span<const Weight> elements) const
 Index Channel::add_blend(std::span<const Weight> elements) {
   const Index heaviest = heaviest_row(*this, elements);
   return needs_no_blend(*this, heaviest, elements) ? heaviest : add_row(interpolate(elements));
+}
+
+void Channel::drop_unused_rows() {
+  const std::vector<Index> used = rank_all(rows);
+  if (used.size() == row_count()) return;
+  if (width == 0) texts = gather(texts, used);
+  values = tabulate<double>(width * count(used),
+                            [&](Index i) { return row(used[i / width])[i % width]; });
 }
 
 Channel make_channel(std::string_view name, Domain domain, Index width, Scalar type) {

@@ -104,6 +104,9 @@ struct Channel {
   /// The row that holds the blend of some elements, appended if it is new.
   Index add_blend(std::span<const Weight> elements);
 
+  /// Removes the rows that no element has.
+  void drop_unused_rows();
+
   bool operator==(const Channel&) const = default;
 };
 

@@ -11,9 +11,6 @@ namespace {
 
 bool is_identity(const Transform& by) { return by.matrix().isIdentity(0); }
 
-/// By how much a transform scales lengths, on average.
-double scale_of(const Transform& by) { return std::cbrt(std::abs(by.linear().determinant())); }
-
 /// Appends to `all` what a part has for it: that channel, a coarser one of its name, or nothing.
 void append_channel(Channel& all, const Soup& part) {
   const Channel* source = all.domain == Domain::corner ? part.attributes.find(all.name)

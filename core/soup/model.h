@@ -78,6 +78,11 @@ Box bounds(const Model& model);
 /// Moves a soup and its directions. If that mirrors it, faces are reversed to keep their outside.
 void transform(Soup& soup, const Transform& by);
 
+/// By how much a transform scales lengths, on average.
+inline double scale_of(const Transform& by) {
+  return std::cbrt(std::abs(by.linear().determinant()));
+}
+
 /// A length in the model's units as they were read, in those of each part.
 std::vector<std::optional<double>> in_parts(const Model& model, std::optional<double> length);
 

@@ -28,8 +28,11 @@ std::vector<Index> match_triangles(std::span<const Triangle> given,
   std::vector<Index> next(given.size());
   for (Index i = count(given); i-- > 0;) next[i] = std::exchange(head[first[i]], i);
   std::vector<Index> matches(drawn.size());
-  for (Index i = 0; i < count(drawn); ++i)
-    if (Index& free = head[first[count(given) + i]]; (matches[i] = free) != none) free = next[free];
+  for (Index i = 0; i < count(drawn); ++i) {
+    Index& free = head[first[count(given) + i]];
+    matches[i] = free;
+    if (free != none) free = next[free];
+  }
   return matches;
 }
 

@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "hem/core/base/parallel.h"
+#include "hem/core/geometry/triangle.h"
 #include "hem/core/soup/adjacency.h"
 #include "hem/core/soup/measure.h"
 #include "hem/core/soup/triangulate.h"
@@ -34,11 +36,46 @@ void mark_quality(const Soup& soup, Marks& marks) {
   for (const Triangle& t : corner_triangles(soup)) {
     const Vec3 &a = soup.corner_position(t[0]), &b = soup.corner_position(t[1]),
                &c = soup.corner_position(t[2]);
-    const double ratio = 2 * std::numbers::sqrt3 * (b - a).cross(c - a).norm() /
-                         ((b - a).squaredNorm() + (c - b).squaredNorm() + (a - c).squaredNorm());
-    const float quality = std::isfinite(ratio) ? static_cast<float>(ratio) : 0;
+    const auto quality = static_cast<float>(std::fmax(triangle_quality(a, b, c), 0));
     marks.color = {std::min(1.F, 2 - 2 * quality), std::min(1.F, 2 * quality * quality), 0};
     marks.add(Primitive::triangles, {a, b, c});
+  }
+}
+
+/// Large triangles are halved until a piece may have one colour.
+void mark_distance(const Soup& soup, const Reference& reference, Marks& marks) {
+  using Piece = std::array<Vec3, 3>;
+  const double largest = area(soup) / 20'000;
+  const std::vector<Triangle> triangles = corner_triangles(soup);
+  const auto pieces = collect<Piece>(count(triangles), [&](Index t, std::vector<Piece>& out) {
+    std::size_t at = out.size();
+    out.push_back({soup.corner_position(triangles[t][0]), soup.corner_position(triangles[t][1]),
+                   soup.corner_position(triangles[t][2])});
+    while (at < out.size()) {
+      auto [a, b, c] = out[at];
+      if (const double size = (b - a).cross(c - a).norm() / 2;
+          !(size > largest && std::isfinite(size))) {
+        ++at;
+        continue;
+      }
+      while ((b - a).squaredNorm() < std::max((c - b).squaredNorm(), (a - c).squaredNorm()))
+        std::swap(a, b), std::swap(b, c);
+      out[at] = {a, (a + b) / 2, c};
+      out.push_back({(a + b) / 2, b, c});
+    }
+  });
+  const double size = reference.surface->bounds().diagonal().norm();
+  const auto levels = tabulate<float>(count(pieces), [&](Index i) {
+    Index hint = 0;
+    const double gap = reference.surface->distance_to(
+        reference.placement * ((pieces[i][0] + pieces[i][1] + pieces[i][2]) / 3), hint);
+    return static_cast<float>(std::fmin(std::fmax(std::log10(gap / size) + 3, -1), 1));
+  });
+  for (Index i = 0; i < count(pieces); ++i) {
+    const float level = levels[i];
+    marks.color =
+        Eigen::Vector3f(2 * level, 2 - 2 * std::abs(level), -2 * level).cwiseMax(0).cwiseMin(1);
+    marks.add(Primitive::triangles, {pieces[i][0], pieces[i][1], pieces[i][2]});
   }
 }
 
@@ -71,9 +108,10 @@ void mark_split_vertices(const Soup& soup, const Insights& wanted, const Flatten
 
 }  // namespace
 
-RenderBuffers insight_marks(const Soup& soup, const Insights& wanted,
-                            const FlattenOptions& options) {
+RenderBuffers insight_marks(const Soup& soup, const Insights& wanted, const FlattenOptions& options,
+                            const Reference& reference) {
   Marks marks;
+  if (wanted.distance && reference.surface != nullptr) mark_distance(soup, reference, marks);
   if (wanted.quality) mark_quality(soup, marks);
   if (wanted.borders || wanted.seams) mark_edges(soup, wanted, marks);
   if (wanted.normals || wanted.splits) mark_split_vertices(soup, wanted, options, marks);

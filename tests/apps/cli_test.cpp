@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include <fmt/format.h>
+#include "hem/core/io/read.h"
 #include "hem/core/io/write.h"
 #include "hem/tests/support/support.h"
 
@@ -117,6 +118,30 @@ TEST_CASE("convert keeps defects, and says in one line what the format drops") {
   CHECK(has(outcome.err, "UVs"));
   CHECK(std::ranges::count(outcome.err, '\n') == 1);
   CHECK(has(scratch.run("hem check a.stl").out, "flipped_face"));
+}
+
+TEST_CASE("the resolution commands repair first, report their error, and write sound files") {
+  const Scratch scratch;
+  write_model(make_model(with_flipped(sphere(20), {7})), scratch / "a.obj");
+  for (const char* command : {"simplify --ratio 0.2", "subdivide", "remesh", "smooth"}) {
+    const Outcome outcome =
+        scratch.run(fmt::format("hem {} a.obj -o b.glb && hem check b.glb", command));
+    CHECK(outcome.status == 0);
+    CHECK(has(outcome.out, "repaired first: flipped_face (1)"));
+  }
+  const auto error = nlohmann::json::parse(
+      scratch.run("hem simplify a.obj -o b.stl --solid --faces 100 --json").out)["error"];
+  CHECK(scratch.run("hem check b.stl").status == 0);
+  CHECK(nlohmann::json::parse(scratch.run("hem compare a.obj b.stl --json").out)["hausdorff"] ==
+        about(error, 1e-3));
+  CHECK(has(scratch.run("hem simplify a.obj -o b.obj --faces 2").out, "short of 2 triangles"));
+  CHECK(scratch.run("hem simplify a.obj -o c.obj").status == 2);
+  CHECK(
+      scratch.run("hem repair a.obj -o c.obj --improve && hem repair a.obj -o c.obj --improve=0.01")
+          .status == 0);
+  CHECK(scratch.run("hem export a.obj -o c.glb --lods 1,0.5").status == 0);
+  CHECK(read_model(scratch / "c_LOD1.glb").parts[0].soup.faces.size() ==
+        sphere(20).faces.size() / 2);
 }
 
 }  // namespace hem::test

@@ -287,7 +287,8 @@ int step_count() {
 
 TEST_CASE("any sequence of edits keeps a manifold of the predicted topology, and undoes exactly") {
   std::vector<std::string_view> names;
-  for (const edit::Command& command : edit::commands()) names.push_back(command.name);
+  for (const edit::Command& command : edit::commands())
+    if (command.reshape == nullptr) names.push_back(command.name);
   run_sequences({box(), grid(4, 3), with_vertex_values(sphere(4)), with_charts(torus(5, 4), 2),
                  with_charts(triangulated(without(grid(5, 3), {6, 8})), 3),
                  together({without(triangulated(torus(4, 4)), {0}),

@@ -1,5 +1,6 @@
 #include "hem/tests/support/gltf.h"
 
+#include <fmt/format.h>
 #include "hem/core/check/check.h"
 #include "hem/core/io/read.h"
 #include "hem/core/repair/repair.h"
@@ -194,7 +195,8 @@ TEST_CASE("repair from glTF to glTF keeps the asset") {
   file.write(scratch);
   const std::string image = *read_model(scratch / "in.gltf").materials[0].textures[0].bytes;
   for (const std::string name : {"out.glb", "out.gltf"}) {
-    const Outcome outcome = scratch.run("hem repair in.gltf -o " + name + " && hem check " + name);
+    const Outcome outcome =
+        scratch.run(fmt::format("hem repair in.gltf -o {0} && hem check {0}", name));
     CHECK(outcome.status == 0);
     CHECK(outcome.err == "");
     CHECK(has(outcome.out, "t_junction"));

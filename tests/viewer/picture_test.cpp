@@ -75,6 +75,15 @@ TEST_CASE("every topology and layout draws the same pixels with back faces culle
     CHECK(differences(other) > 20);
 }
 
+TEST_CASE("the distance from another model is drawn from blue to red") {
+  const Scratch scratch;
+  write_model(make_model(grid(2, 1)), scratch / "a.obj");
+  write_model(make_model(grid(1, 1)), scratch / "b.obj");
+  const Image image = picture(scratch, "--compare b.obj");
+  CHECK(image.at(32, 48)[2] > image.at(32, 48)[0] + 100);
+  CHECK(image.at(64, 48)[0] > image.at(64, 48)[2] + 100);
+}
+
 TEST_CASE("defects and the wireframe are drawn on request") {
   const Scratch scratch;
   write_model(make_model(unwelded(grid(2, 2))), scratch / "a.obj");

@@ -119,6 +119,7 @@ void add_view(ActionList& list) {
   list.add_insight("Normals", &Insights::normals);
   list.add_insight("UV seams", &Insights::seams);
   list.add_insight("Triangle quality", &Insights::quality);
+  list.add_insight("Distance from the file", &Insights::distance);
   list.add_insight("Vertices split for the GPU", &Insights::splits);
 }
 

@@ -71,7 +71,7 @@ void Editor::greet() {
   const Model& model = workspace.document.outline();
   goal = settings.goal.value_or(default_goal(format_of(workspace.file)));
   lens.camera = first_view(settings, workspace.scene, model.frame, lens.aspect());
-  review.reset(count(model.parts));
+  review.reset(count(model.parts), settings.compared.empty() ? workspace.file : settings.compared);
   news_ = {true, {}, {}};
   for (Index part = 0; part < count(model.parts); ++part) news_.parts.insert(part);
   tool.reset();
@@ -168,7 +168,7 @@ void Editor::apply(const edit::Command& command, std::optional<Vec2> dragging_fr
   const Workspace* workspace = session.workspace();
   if (workspace == nullptr || session.is_busy() || is_preview_due_) return;
   const std::map<Index, edit::Selection>& chosen = workspace->document.choice().by_part;
-  if (chosen.empty()) {
+  if (chosen.empty() && command.reshape == nullptr) {
     status = {fmt::format("{}: select something first", command.name), Status::Tone::refusal};
     return;
   }

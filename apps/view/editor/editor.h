@@ -95,7 +95,7 @@ class Editor {
   std::optional<Review::Entry> focus;
   Dialog dialog = Dialog::closed;
   Goal goal = Goal::surface;
-  Insights insights;
+  Insights insights{.distance = !settings.compared.empty()};
   bool x_ray = false;  ///< boxes select hidden elements too
   bool is_over = false;
 

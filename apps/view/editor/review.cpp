@@ -1,10 +1,23 @@
 #include "hem/apps/view/editor/review.h"
 
+#include "hem/core/io/read.h"
 #include "hem/render/buffers/overlays.h"
 
 namespace hem::view {
+namespace {
 
-void Review::reset(Index parts) {
+/// Everything is infinitely far from a file that is gone.
+Soup faces_in(const Path& file, const Frame& frame) try {
+  return placed_faces(read_model(file), frame);
+} catch (const Error&) {
+  return {};
+}
+
+}  // namespace
+
+void Review::reset(Index parts, Path reference) {
+  reference_ = std::move(reference);
+  surface_ = std::make_shared<std::optional<Surface>>();
   parts_.assign(parts, {});
   entries_.clear();
   stale_.clear();
@@ -21,14 +34,24 @@ void Review::start(const edit::Document& document, Goal goal, const Insights& in
   const auto snapshots = std::make_shared<std::vector<std::pair<Index, edit::Snapshot>>>();
   for (const Index part : std::exchange(stale_, {}))
     snapshots->emplace_back(part, edit::Snapshot(document.body(part)));
-  worker_.start([=](const Progress& progress) {
+  std::vector<Transform> placements(parts_.size(), Transform::Identity());
+  for (const Instance& instance : std::views::reverse(document.outline().instances))
+    placements[instance.part] = instance.transform;
+  std::vector<Goal> goals;
+  for (const hem::Part& part : document.outline().parts)
+    goals.push_back(part.is_support ? Goal::surface : goal);
+  worker_.start([=, surface = surface_, file = reference_,
+                 frame = document.outline().frame](const Progress& progress) {
+    if (insights.distance && !*surface) surface->emplace(faces_in(file, frame));
     std::map<Index, Part> done;
     for (const auto& [part, snapshot] : *snapshots) {
       if (!progress("checking", 0)) break;
       const Soup& soup = snapshot.model.parts[0].soup;
-      const Defects found = check(snapshot.model, {.goal = goal}).defects;
+      const Defects found = check(snapshot.model, {.goal = goals[part]}).defects;
       done[part] = {snapshot.renumbered(found), std::move(defect_marks(snapshot.model, found)[0]),
-                    insight_marks(soup, insights, options), soup.vertex_count(), soup.faces.size()};
+                    insight_marks(soup, insights, options,
+                                  {*surface ? &**surface : nullptr, placements[part]}),
+                    soup.vertex_count(), soup.faces.size()};
     }
     return done;
   });

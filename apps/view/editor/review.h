@@ -3,6 +3,7 @@
 #include <set>
 
 #include "hem/apps/view/editor/worker.h"
+#include "hem/core/io/files.h"
 #include "hem/core/script/document.h"
 #include "hem/render/buffers/insights.h"
 
@@ -23,8 +24,8 @@ class Review {
     auto operator<=>(const Entry&) const = default;
   };
 
-  /// Starts over for a document of this many parts.
-  void reset(Index parts);
+  /// Starts over for a document of this many parts. Distances are measured from `reference`.
+  void reset(Index parts, Path reference);
   void outdate(Index part) { stale_.insert(part); }
   void outdate_all();
   bool is_current() const { return stale_.empty() && !worker_.is_busy(); }
@@ -47,6 +48,8 @@ class Review {
   std::vector<Part> parts_;
   std::vector<Entry> entries_;
   std::set<Index> stale_;
+  Path reference_;
+  std::shared_ptr<std::optional<Surface>> surface_;  // its faces, once the worker has needed them
   Worker<std::map<Index, Part>> worker_;
 };
 

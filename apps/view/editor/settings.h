@@ -15,6 +15,7 @@ struct Settings {
   FlattenOptions flatten{};
   Layout layout{};
   Style style{};
+  Path compared{};  ///< distances are measured from this; by default from the file that is open
   std::optional<Goal> goal{};
   std::optional<UpAxis> up{};
   std::array<int, 2> size{1024, 768};

@@ -24,6 +24,7 @@ Tool::Tool(const edit::Command& of, const Workspace& workspace, const Lens& lens
   Box box;
   std::vector<double> lengths;
   for (const auto& [part, selection] : workspace.document.choice().by_part) {
+    if (!workspace.document.body(part).is_manifold()) continue;
     const Mesh& mesh = workspace.document.body(part).mesh();
     placement_ = workspace.placement(part);
     for (const Index vertex : edit::vertices_of(mesh.arrays(), selection)) {

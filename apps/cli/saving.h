@@ -1,0 +1,20 @@
+#pragma once
+
+#include "hem/apps/cli/conversion.h"
+#include "hem/core/repair/repair.h"
+
+// How the commands of `hem` begin and end.
+
+namespace hem::cli {
+
+/// Reads the input, and adapts it to the output.
+Model load(const Conversion& job);
+
+/// Writes it, and warns of what the file does not keep.
+void save(Model model, const Conversion& job);
+
+/// Writes a model that has been through `repair`, and brings the report up to date with the file.
+void save_repaired(Model model, const Conversion& job, const RepairOptions& options,
+                   RepairReport& report);
+
+}  // namespace hem::cli
