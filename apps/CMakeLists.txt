@@ -1,13 +1,12 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 add_library(hem_console STATIC)
 hem_sources(hem_console cli/console.cpp cli/conversion.cpp cli/meter.cpp)
 target_link_libraries(hem_console PUBLIC hem::render CLI11::CLI11)
 
 add_executable(hem)
-hem_sources(hem cli/main.cpp cli/commands.cpp cli/edit.cpp cli/reshaping.cpp cli/saving.cpp
-  cli/*_report.cpp)
+hem_sources(hem cli/main.cpp cli/arguments.cpp cli/batch.cpp cli/commands.cpp cli/edit.cpp
+  cli/reshaping.cpp cli/saving.cpp cli/*_report.cpp)
 target_compile_definitions(hem PRIVATE HEM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hem PRIVATE hem_console nlohmann_json::nlohmann_json)
 
@@ -19,7 +18,6 @@ target_link_libraries(hem_editor PUBLIC hem_console Threads::Threads)
 
 if(HEM_VIEWER)
   find_package(glfw3 REQUIRED)
-  find_package(PkgConfig REQUIRED)
   pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
   find_file(HEM_FONT OpenSans-Regular.ttf PATHS /usr/share/fonts/truetype/open-sans
             DOC "The editor's font" REQUIRED)
@@ -30,7 +28,6 @@ if(HEM_VIEWER)
 endif()
 
 if(HEM_BENCH)
-  find_package(meshoptimizer REQUIRED)
   add_executable(hem-bench)
   hem_sources(hem-bench bench/*.cpp)
   target_link_libraries(hem-bench PRIVATE hem_console meshoptimizer::meshoptimizer OpenMeshTools)
@@ -40,7 +37,6 @@ if(HEM_BENCH)
   # CGAL's mesh packages are under the GPL, so this peer is a program apart that links no hem code.
   find_path(CGAL_HEADERS CGAL/version.h)
   if(CGAL_HEADERS)
-    find_package(TBB REQUIRED)
     add_executable(hem-bench-cgal EXCLUDE_FROM_ALL peers/cgal.cpp)
     # Joined sources would lie in the build folder, out of the reach of peers/.clang-tidy.
     set_target_properties(hem-bench-cgal PROPERTIES UNITY_BUILD OFF)

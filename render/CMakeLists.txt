@@ -1,13 +1,8 @@
-find_package(meshoptimizer REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-
 add_library(hem_render STATIC)
 add_library(hem::render ALIAS hem_render)
 hem_sources(hem_render buffers/*.cpp export/*.cpp scene/*.cpp)
 target_link_libraries(hem_render PUBLIC hem::core
-  PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::STB)
+  PRIVATE meshoptimizer::meshoptimizer PkgConfig::STB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(HEM_VIEWER)
   find_package(OpenGL REQUIRED COMPONENTS EGL)
@@ -18,7 +13,8 @@ if(HEM_VIEWER)
             --out-path ${glad_dir} c
     VERBATIM)
   add_library(hem_glad STATIC ${glad_dir}/src/gl.c)
-  target_include_directories(hem_glad SYSTEM PUBLIC ${glad_dir}/include)
+  target_include_directories(hem_glad SYSTEM PUBLIC
+    $<BUILD_INTERFACE:${glad_dir}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/hem/glad>)
 
   add_library(hem_gl STATIC)
   add_library(hem::gl ALIAS hem_gl)

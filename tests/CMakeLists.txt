@@ -1,5 +1,4 @@
 find_package(doctest REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_library(OPENSUBDIV osdCPU REQUIRED)  # the reference for subdivision
 include(${doctest_DIR}/doctest.cmake)
 
@@ -26,3 +25,21 @@ foreach(source ${test_sources})
   endif()
 endforeach()
 doctest_discover_tests(hem-tests)
+
+if(NOT HEM_SANITIZE)
+  foreach(way installed fetched debian)
+    add_test(NAME "a program of its own uses hem, ${way}"
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties("a program of its own uses hem, ${way}" PROPERTIES RESOURCE_LOCK package)
+  endforeach()
+endif()
+
+# Without libFuzzer it is only compiled, so that it keeps up with the library.
+add_library(hem_fuzz_target OBJECT)
+hem_sources(hem_fuzz_target fuzz/*.cpp)
+target_link_libraries(hem_fuzz_target PUBLIC hem::render)
+if(HEM_FUZZ)
+  add_executable(hem-fuzz)
+  target_link_libraries(hem-fuzz PRIVATE hem_fuzz_target)
+  target_link_options(hem-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

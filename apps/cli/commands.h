@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "hem/apps/cli/batch.h"
 #include "hem/apps/cli/console.h"
 #include "hem/apps/cli/conversion.h"
 #include "hem/core/check/check.h"
@@ -13,7 +14,7 @@
 namespace hem::cli {
 
 struct CheckJob {
-  std::vector<Path> files;
+  Batch batch;
   ReadOptions read;
   std::optional<Goal> goal;
   CheckOptions options;
@@ -21,6 +22,7 @@ struct CheckJob {
 };
 
 struct RepairJob {
+  Batch batch;
   Conversion conversion;
   std::optional<Goal> goal;
   RepairOptions options;
@@ -28,8 +30,10 @@ struct RepairJob {
   bool json = false;
 };
 
-struct ExportJob {
-  Conversion conversion{.is_export = true};
+/// Also that of `export`.
+struct ConvertJob {
+  Batch batch;
+  Conversion conversion;
   std::vector<double> lods;  ///< the share of the triangles in each file
   bool stats = false;
 };
@@ -43,7 +47,6 @@ struct EditJob {
 int run_check(const CheckJob& job);
 int run_edit(const EditJob& job);
 int run_repair(const RepairJob& job);
-int run_convert(const Conversion& job);
-int run_export(const ExportJob& job);
+int run_convert(const ConvertJob& job);
 
 }  // namespace hem::cli

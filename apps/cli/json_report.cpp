@@ -26,7 +26,7 @@ Json to_json(const Defect& defect) {
 }
 
 std::string dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
 /// Prints an object without its closing brace, so that members can follow one by one. A tree of
@@ -103,6 +103,13 @@ void print_json(const Path& input, const Path& output, Goal goal, const RepairRe
   print_defects("mended_after_saving", report.mended_after_saving);
   print_defects("remaining", report.remaining);
   fmt::print("}}\n");
+}
+
+void print_json_done(const Path& input, const Path& output, bool was_skipped) {
+  fmt::print("{}\n", dump({{"file", input.string()},
+                           {"output", output.string()},
+                           {"ok", true},
+                           {"skipped", was_skipped}}));
 }
 
 void print_json_error(const Path& file, std::string_view message) {

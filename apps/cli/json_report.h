@@ -11,6 +11,7 @@ namespace hem::cli {
 
 void print_json(const Path& file, const Model& model, const CheckReport& report);
 void print_json(const Path& input, const Path& output, Goal goal, const RepairReport& report);
+void print_json_done(const Path& input, const Path& output, bool was_skipped);
 void print_json_error(const Path& file, std::string_view message);
 
 }  // namespace hem::cli

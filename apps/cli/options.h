@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include "hem/apps/cli/console.h"
+#include "hem/core/base/parallel.h"
 #include "hem/core/detect/defect.h"
 #include "hem/render/buffers/normals.h"
 #include "hem/render/export/options.h"
@@ -52,6 +53,15 @@ inline void add_goal(CLI::App& command, std::optional<Goal>& goal, const char* d
 inline void add_up_option(CLI::App& command, std::optional<UpAxis>& up, const char* help,
                           const char* name = "--up") {
   add_choice(command, name, up, {{"y", UpAxis::y}, {"z", UpAxis::z}}, help);
+}
+
+inline void add_threads_option(CLI::App& command, int& threads) {
+  command
+      .add_option_function<int>(
+          "--threads", [&threads](int given) { limit_threads(threads = given); },
+          "Use at most so many (default: one for each core)")
+      ->check(CLI::Range(1, 4096))
+      ->group("Options");
 }
 
 inline void add_resource_root(CLI::App& command, ReadOptions& options) {

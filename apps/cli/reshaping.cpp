@@ -26,9 +26,9 @@ struct Account {
     if (!line.empty()) text += "  " + line + '\n';
   }
   void print(bool as_json) const {
-    fmt::print("{}",
-               as_json ? json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'
-                       : text);
+    fmt::print("{}", as_json
+                         ? json.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace) + '\n'
+                         : text);
   }
 };
 
@@ -79,9 +79,9 @@ void reshape(Model& model, ReshapeJob job, Goal goal, const Progress& progress, 
 
 int run_reshape(const ReshapeJob& job) {
   const Conversion& files = job.conversion;
-  const Format format = format_of(files.output);
   Model model = load(files);
-  Meter meter(std::nullopt);
+  const Format format = format_of(files.output);
+  Meter meter;
   // What is a solid for printing stays one. What is not is not closed unasked.
   const bool stays_solid =
       !job.goal && default_goal(format) == Goal::solid && check(model, {.goal = Goal::solid}).ok();
@@ -161,7 +161,8 @@ int run_compare(const CompareJob& job) {
   return exit_ok;
 }
 
-void save_lods(const Model& model, const Conversion& job, std::span<const double> ratios) {
+std::string save_lods(const Model& model, const Conversion& job, std::span<const double> ratios) {
+  std::string lines;
   for (std::size_t level = 0; level < ratios.size(); ++level) {
     Conversion own = job;
     own.output.replace_filename(fmt::format("{}_LOD{}{}", job.output.stem().string(), level,
@@ -171,11 +172,12 @@ void save_lods(const Model& model, const Conversion& job, std::span<const double
     if (level == 0 && !report.mended.empty())
       warn(fmt::format("{}: repaired first: {}", job.input.string(), report.mended.summary()));
     save(std::move(coarse), own);
-    fmt::print("{}: {} triangles{}\n", printable(own.output.string()), report.after,
-               report.after <= report.target
-                   ? ""
-                   : fmt::format(", not {}: {}", report.target, describe(report.stop)));
+    lines += fmt::format("{}: {} triangles{}\n", printable(own.output.string()), report.after,
+                         report.after <= report.target
+                             ? ""
+                             : fmt::format(", not {}: {}", report.target, describe(report.stop)));
   }
+  return lines;
 }
 
 }  // namespace hem::cli

@@ -96,8 +96,9 @@ int run(int argc, char** argv) {
     settings.size = {1280, 800};
     settings.style.wireframe = true;
   }
-  CLI::App* viewing = app.add_subcommand("view", "Look at a model, mend it and edit it in a window")
-                          ->footer("F1 lists the mouse buttons and keys.");
+  CLI::App* viewing =
+      app.add_subcommand("view", "Look at a model, mend it and edit it in a window")
+          ->footer("Example: hem view scan.ply\nF1 lists the mouse buttons and keys.");
   viewing->add_option("FILE", input, cli::readable_formats);
   add_settings(*viewing, settings);
   CLI::App* rendering =
@@ -107,6 +108,8 @@ int run(int argc, char** argv) {
   rendering->add_option("-o,--output", output, "The PNG to write")->required();
   add_settings(*rendering, settings);
   cli::add_layout_options(*rendering, settings.flatten, settings.layout);
+  int threads = 0;
+  for (CLI::App* command : {viewing, rendering}) cli::add_threads_option(*command, threads);
   if (const std::optional<int> status = cli::parse(app, argc, argv)) return *status;
   viewing->parsed() ? show(input, settings) : render(input, output, settings);
   return cli::exit_ok;

@@ -5,6 +5,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <exception>
+#include <optional>
 
 namespace hem {
 
@@ -23,6 +24,11 @@ void run_tasks(Index tasks, const std::function<void(Index)>& task) {
   });
   for (const std::exception_ptr& failure : failures)
     if (failure) std::rethrow_exception(failure);
+}
+
+void limit_threads(int threads) {
+  static std::optional<tbb::global_control> limit;
+  limit.emplace(tbb::global_control::max_allowed_parallelism, std::max(threads, 1));
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

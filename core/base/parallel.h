@@ -22,6 +22,10 @@ void run_tasks(Index tasks, const std::function<void(Index)>& task);
 /// Runs `work` on at most `threads` threads.
 void with_threads(int threads, const std::function<void()>& work);
 
+/// Caps the threads of all that follows, in the whole process. Each thread that calls the library
+/// counts as one of them.
+void limit_threads(int threads);
+
 inline constexpr Index block_size = 8192;
 
 constexpr Index block_count(Index size) { return (size + block_size - 1) / block_size; }

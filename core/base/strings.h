@@ -21,6 +21,9 @@ inline std::string printable(std::string_view text) {
   std::string safe(text);
   for (char& c : safe)
     if (static_cast<unsigned char>(c) < ' ' || c == '\x7f') c = c == '\t' ? ' ' : '?';
+  for (std::size_t i = 1; i < safe.size(); ++i)  // the second set, U+0080 to U+009F, as UTF-8
+    if (safe[i - 1] == '\xC2' && (static_cast<unsigned char>(safe[i]) & 0xE0) == 0x80)
+      safe[i - 1] = safe[i] = '?';
   return safe;
 }
 

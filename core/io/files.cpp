@@ -45,12 +45,24 @@ OutputFile::OutputFile(const Path& destination) : name_(destination) {
   if (fs::exists(destination_) && !fs::is_regular_file(destination_))
     throw Error(fmt::format("{}: cannot write: not a regular file", name_.string()));
   if (fs::exists(destination_) && access(destination_.c_str(), W_OK) != 0) fail();
+  descriptor_ = open(destination_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+  if (descriptor_ < 0)  // network and FAT drives have no files without a name
+    take_temporary_name([&](const char* name) {
+      return descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    });
+}
+
+void OutputFile::take_temporary_name(const std::function<int(const char*)>& create) {
   static std::atomic<unsigned> serial;
-  do {
-    temporary_ = destination_.parent_path() / fmt::format(".hem-{}-{}.tmp", getpid(), serial++);
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  } while (descriptor_ < 0 && errno == EEXIST);
-  if (descriptor_ < 0) fail();
+  while (temporary_.empty()) {
+    const Path name =
+        destination_.parent_path() / fmt::format(".hem-{}-{}.tmp", getpid(), serial++);
+    if (create(name.c_str()) >= 0) {
+      temporary_ = name;
+    } else if (errno != EEXIST) {
+      fail();
+    }
+  }
 }
 
 OutputFile::~OutputFile() {
@@ -94,17 +106,28 @@ void OutputFile::write_each(Index size, const std::function<void(Index, std::str
 }
 
 void OutputFile::finish() {
+  if (descriptor_ < 0) return;
   // An old file is given up only for data that is on the disk.
   if (struct stat old{}; stat(destination_.c_str(), &old) == 0) {
     fchmod(descriptor_, old.st_mode & ALLPERMS);
     if (fsync(descriptor_) != 0) fail();
   }
+  take_temporary_name([&](const char* name) {
+    return linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", descriptor_).c_str(), AT_FDCWD, name,
+                  AT_SYMLINK_FOLLOW);
+  });
   if (close(std::exchange(descriptor_, -1)) != 0) fail();
 }
 
 void OutputFile::move_into_place() {
   if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) fail();
   temporary_.clear();
+}
+
+OutputFile& Outputs::create(const Path& destination) {
+  constexpr std::size_t most_open = 200;  // a process may have few more
+  if (files_.size() >= most_open) files_.back().finish();
+  return files_.emplace_back(destination);
 }
 
 void Outputs::commit() {

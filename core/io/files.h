@@ -26,7 +26,7 @@ class InputFile {
   std::string_view bytes_;
 };
 
-/// A file that is written under a temporary name beside its destination.
+/// A file that has no name while it is written, so that nothing is left if the process dies.
 class OutputFile {
  public:
   explicit OutputFile(const Path& destination);
@@ -42,6 +42,7 @@ class OutputFile {
  private:
   friend class Outputs;
   [[noreturn]] void fail() const;
+  void take_temporary_name(const std::function<int(const char*)>& create);
   void finish();
   void move_into_place();
 
@@ -54,7 +55,8 @@ class OutputFile {
 /// Files that appear together, whole, or not at all. Failures throw Error, with the file's name.
 class Outputs {
  public:
-  OutputFile& create(const Path& destination) { return files_.emplace_back(destination); }
+  /// All but the first must be written before the next is made.
+  OutputFile& create(const Path& destination);
 
   /// Puts the files in place, the first one last. Without this, they vanish.
   void commit();

@@ -24,6 +24,13 @@ Format format_of(const Path& path) {
                   path.string()));
 }
 
+bool names_a_model(const Path& path) {
+  return std::any_of(names.begin(), names.begin() + static_cast<int>(Format::raw),
+                     [&](std::string_view name) {
+                       return same_word(path.extension().string(), fmt::format(".{}", name));
+                     });
+}
+
 std::string_view name(Format format) { return names[static_cast<std::size_t>(format)]; }
 
 Frame frame_of(Format format) {

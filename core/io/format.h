@@ -31,6 +31,9 @@ constexpr bool holds_buffers(Format format) {
 /// The format that a file's extension names. Throws Error if there is none.
 Format format_of(const Path& path);
 
+/// Whether a file's extension is that of a format that can be read.
+bool names_a_model(const Path& path);
+
 /// Such as "STL".
 std::string_view name(Format format);
 

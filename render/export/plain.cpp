@@ -85,7 +85,7 @@ void write_raw(Model& model, OutputFile& file, Companions& beside, const ExportO
     const std::string_view bytes = bytes_of(values.data(), values.size());
     file.write(bytes);
     Json section{{"byteOffset", size}, {"byteLength", bytes.size()}};
-    for (size += bytes.size(); size % 4 != 0; ++size) file.write({"", 1});
+    for (size += bytes.size(); size % 4 != 0; ++size) file.write(std::string(1, '\0'));
     return section;
   };
   std::vector<std::size_t> starts;

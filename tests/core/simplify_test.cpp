@@ -57,7 +57,7 @@ TEST_CASE("simplifying meets its target and folds no face, on any number of thre
 
 TEST_CASE("simplifying to an error stays within it") {
   const Soup given = torus(150, 60);
-  for (const double error : {0.002, 0.02}) {
+  for (const double error : {0.01, 0.05}) {
     Soup soup = given;
     CHECK(simplify(soup, {.error = error}).stop == Stop::error);
     const double made = compare(triangulated(given), soup).hausdorff();

@@ -44,7 +44,7 @@ class TreeReader {
   int digit() {
     int value = -1;
     if (rest_.empty()) return value;
-    std::from_chars(rest_.data(), rest_.data() + 1, value, 16);
+    std::from_chars(rest_.begin(), rest_.begin() + 1, value, 16);
     rest_.remove_prefix(1);
     return value;
   }
