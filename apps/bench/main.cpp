@@ -7,6 +7,7 @@
 #include "hem/apps/bench/openmesh_peer.h"
 #include "hem/apps/bench/race.h"
 #include "hem/apps/bench/resolution.h"
+#include "hem/apps/bench/survey.h"
 #include "hem/apps/cli/options.h"
 #include "hem/core/detect/overlaps.h"
 #include "hem/core/io/write.h"
@@ -85,6 +86,8 @@ int run(int argc, char** argv) {
   std::string only;
   std::string keep;
   bool shuffles = false;
+  bool surveys = false;
+  bool has_hard_kinds = false;
   app.add_option("--triangles", triangles, "The size of the inputs")
       ->capture_default_str()
       ->check(CLI::Range(100, 100'000'000));
@@ -94,11 +97,17 @@ int run(int argc, char** argv) {
   app.add_option("--only", only, "Only the work whose name holds this");
   app.add_option("--keep", keep, "Copy the inputs to this folder")->check(CLI::ExistingDirectory);
   app.add_flag("--shuffled", shuffles, "Put vertices and faces in random order");
+  auto* surveying =
+      app.add_flag("--survey", surveys, "Time each command of hem once, without peers");
+  app.add_flag("--hard", has_hard_kinds, "Also on the kinds of input that are hard")
+      ->needs(surveying);
   if (const std::optional<int> status = cli::parse(app, argc, argv)) return *status;
+  if (surveys) return survey(Track(triangles, 1, only), triangles, has_hard_kinds), cli::exit_ok;
 
   const Soup soup = shuffles ? shuffled(scanned_torus(triangles)) : scanned_torus(triangles);
   fmt::print("{} triangles, median of {} runs\n", soup.faces.size(), runs);
   const Track track(soup.faces.size(), runs, only);
+  Track::print_heading();
   Soup narrow = soup;
   for (Vec3& position : narrow.positions) position = rounded_to_float(position);
   write_model(make_model(soup), track.file("sound.obj"));

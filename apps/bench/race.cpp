@@ -51,13 +51,16 @@ Track::Track(Index triangles, int runs, std::string only)
       runs_(runs),
       only_(std::move(only)) {
   fs::create_directory(folder_);
-  fmt::print("{:<42} {:>8} {:>8} {:>7} {:>11}  {}\n", "work", "hem s", "peer s", "ratio",
-             "hem B/tri", "peer");
 }
 
 Track::~Track() {
   std::error_code ignored;
   fs::remove_all(folder_, ignored);
+}
+
+void Track::print_heading() {
+  fmt::print("{:<42} {:>8} {:>8} {:>7} {:>11}  {}\n", "work", "hem s", "peer s", "ratio",
+             "hem B/tri", "peer");
 }
 
 void Track::race(const std::string& work, const Runner& hem, const std::string& peer_name,

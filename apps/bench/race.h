@@ -28,6 +28,8 @@ class Track {
   Path file(const std::string& name) const { return folder_ / name; }
   bool wants(std::string_view work) const { return work.find(only_) != std::string::npos; }
 
+  static void print_heading();
+
   /// Runs both in turn, and prints their median times and the ratio.
   void race(const std::string& work, const Runner& hem, const std::string& peer_name,
             const Runner& peer) const;

@@ -105,10 +105,10 @@ int run_reshape(const ReshapeJob& job) {
   account.add("mended_after", report.mended.summary(),
               report.mended.empty() ? "" : "repaired afterwards: " + report.mended.summary());
   if (!before.faces.empty() && face_total(model) > 0) {
-    const Comparison gap = compare(before, placed_faces(model));
     const double unit = scale_of(model.moved);
-    account.add("error", gap.hausdorff() / unit,
-                "error " + length_and_share(gap.hausdorff() / unit, gap.size / unit));
+    const double error = hausdorff(before, placed_faces(model)) / unit;
+    account.add("error", error,
+                "error " + length_and_share(error, bounds(before).diagonal().norm() / unit));
   }
   meter.clear();
   const Index faces = face_total(model);

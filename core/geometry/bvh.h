@@ -10,6 +10,10 @@
 
 namespace hem {
 
+inline double squared_gap(const Vec3& point, const Box& box) {
+  return (box.min() - point).cwiseMax(point - box.max()).cwiseMax(0).squaredNorm();
+}
+
 /// A bounding-volume hierarchy over finite boxes, split near medians so that neither outliers nor
 /// clusters unbalance it.
 class Bvh {
@@ -80,9 +84,10 @@ class Bvh {
   }
 
   /// The least `squared_distance(item)`, if it is below `limit`; otherwise that. No item may be
-  /// nearer to `point` than its box is.
-  template <class Measure>
-  double nearest(const Vec3& point, double limit, const Measure& squared_distance) const {
+  /// nearer to `point` than its box is, or than `squared_bound(node)` says.
+  template <class Measure, class Bound>
+  double nearest(const Vec3& point, double limit, const Measure& squared_distance,
+                 const Bound& squared_bound) const {
     if (items_.empty()) return limit;
     std::array<std::pair<double, Index>, most_depth> stack;
     stack[0] = {0, 0};
@@ -96,11 +101,8 @@ class Bvh {
         continue;
       }
       for (const Index child : {node.first_child, node.first_child + 1})
-        stack[depth++] = {(nodes_[child].low - point)
-                              .cwiseMax(point - nodes_[child].high)
-                              .cwiseMax(0)
-                              .squaredNorm(),
-                          child};
+        stack[depth++] = {
+            std::max(squared_gap(point, nodes_[child].bounds()), squared_bound(child)), child};
       if (stack[depth - 1].first > stack[depth - 2].first)
         std::swap(stack[depth - 1], stack[depth - 2]);
     }

@@ -40,26 +40,59 @@ Surface::Surface(const Soup& soup)
         return Box(points_[triangles_[t][0]])
             .extend(points_[triangles_[t][1]])
             .extend(points_[triangles_[t][2]]);
-      }) {}
+      }) {
+  const std::span<const Bvh::Node> nodes = tree_.nodes();
+  const auto sample_of = [&](Index node) {
+    const Triangle& t = triangles_[tree_.items()[(nodes[node].begin + nodes[node].end) / 2]];
+    return std::array{points_[t[0]], points_[t[1]], points_[t[2]]};
+  };
+  const std::vector<Index> thin = indices_where(count(nodes), [&](Index node) {
+    const double quality = std::apply(triangle_quality, sample_of(node));
+    return quality > 1e-12 && quality < 0.03;
+  });
+  turned_of_.assign(nodes.size(), none);
+  turned_ = tabulate<TurnedBox>(count(thin), [&](Index i) {
+    const auto [a, b, c] = sample_of(thin[i]);
+    const Vec3 along =
+        std::ranges::max({Vec3(b - a), Vec3(c - b), Vec3(a - c)}, {}, [](const Vec3& side) {
+          return side.squaredNorm();
+        }).normalized();
+    const Vec3 across = (b - a).cross(c - a).cross(along).normalized();
+    TurnedBox turned;
+    turned.axes << along.transpose(), across.transpose(), along.cross(across).transpose();
+    for (Index place = nodes[thin[i]].begin; place < nodes[thin[i]].end; ++place)
+      for (const Index vertex : triangles_[tree_.items()[place]])
+        turned.box.extend(turned.axes * points_[vertex]);
+    turned_of_[thin[i]] = i;
+    return turned;
+  });
+}
 
-double Surface::distance_to(const Vec3& point, Index& hint) const {
+double Surface::distance_to(const Vec3& point, Index& hint, double enough) const {
+  // Nothing is nearer than rounding, however many triangles meet there.
+  const double settled = std::max(enough * enough, 1e-30 * point.squaredNorm());
   double least = std::numeric_limits<double>::infinity();
   const auto measure = [&](Index t) {
     const Vec3 &a = points_[triangles_[t][0]], &b = points_[triangles_[t][1]],
                &c = points_[triangles_[t][2]];
-    const Vec3 outside =
-        (a.cwiseMin(b).cwiseMin(c) - point).cwiseMax(point - a.cwiseMax(b).cwiseMax(c)).cwiseMax(0);
-    if (outside.squaredNorm() >= least) return least;
+    if (least <= settled) return 0.0;
+    if (squared_gap(point, Box(a.cwiseMin(b).cwiseMin(c), a.cwiseMax(b).cwiseMax(c))) >= least)
+      return least;
     const Vec3 shares = nearest_shares(point, a, b, c);
     if (const double gap = (point - a - shares[1] * (b - a) - shares[2] * (c - a)).squaredNorm();
         gap < least)
       least = gap, hint = t;
-    return least;
+    return least <= settled ? 0.0 : least;
   };
-  return triangles_.empty() ? least : std::sqrt(tree_.nearest(point, measure(hint), measure));
+  const auto bound = [&](Index node) {
+    const Index i = turned_of_[node];
+    return i == none ? 0 : squared_gap(turned_[i].axes * point, turned_[i].box);
+  };
+  if (!triangles_.empty()) tree_.nearest(point, measure(hint), measure, bound);
+  return std::sqrt(least);
 }
 
-Distance Surface::distance_to(const Surface& other) const {
+Distance Surface::distance_to(const Surface& other, bool needs_mean) const {
   if (triangles_.empty() || other.triangles_.empty())
     throw Error("a model without faces has no distance");
   const auto area_of = [&](const Triangle& t) {
@@ -76,7 +109,8 @@ Distance Surface::distance_to(const Surface& other) const {
     const Index number = tree_.items()[place];
     const Triangle& t = triangles_[number];
     const auto measure = [&](const Vec3& point) {
-      const double gap = other.distance_to(point, tally.hint);
+      const double gap =
+          other.distance_to(point, tally.hint, needs_mean ? 0 : tally.distance.largest);
       if (gap > tally.distance.largest) tally.distance.largest = gap, tally.distance.where = point;
       return gap;
     };
@@ -112,6 +146,13 @@ Comparison compare(const Soup& a, const Soup& b) {
   const Surface first(a);
   const Surface second(b);
   return {first.distance_to(second), second.distance_to(first), first.bounds().diagonal().norm()};
+}
+
+double hausdorff(const Soup& a, const Soup& b) {
+  const Surface first(a);
+  const Surface second(b);
+  return std::max(first.distance_to(second, false).largest,
+                  second.distance_to(first, false).largest);
 }
 
 Soup placed_faces(const Model& model, const Frame& frame) {

@@ -18,20 +18,29 @@ class Surface {
   explicit Surface(const Soup& soup);
 
   /// Infinite if there are no faces. `hint` is a triangle that is tried first, and gets the
-  /// nearest; points that follow each other are measured faster with it.
-  double distance_to(const Vec3& point, Index& hint) const;
+  /// nearest; points that follow each other are measured faster with it. The search ends at the
+  /// first triangle that is within `enough`.
+  double distance_to(const Vec3& point, Index& hint, double enough = 0) const;
 
   const Box& bounds() const { return bounds_; }
 
   /// Measured from each vertex, and from points spread over the faces: the middle of each, and
   /// 200,000 in all at least (Cignoni et al. 1998, "Metro").
-  Distance distance_to(const Surface& other) const;
+  Distance distance_to(const Surface& other, bool needs_mean = true) const;
 
  private:
   std::vector<Vec3> points_;
   std::vector<Triangle> triangles_;
   Box bounds_;
   Bvh tree_;
+
+  /// Slivers that lie askew fill little of their boxes, so their nodes also get one along them.
+  struct TurnedBox {
+    Eigen::Matrix3d axes;
+    Box box;
+  };
+  std::vector<Index> turned_of_;  // for each node; `none` if it has none
+  std::vector<TurnedBox> turned_;
 };
 
 struct Comparison {
@@ -43,6 +52,9 @@ struct Comparison {
 
 /// Throws Error if either has no faces.
 Comparison compare(const Soup& a, const Soup& b);
+
+/// The same Hausdorff distance, found several times faster without the means.
+double hausdorff(const Soup& a, const Soup& b);
 
 /// All of a model's bodies as they are placed, without attributes, and in a frame as far as that
 /// and the model's own are known.

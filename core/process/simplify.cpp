@@ -257,8 +257,7 @@ SimplifyReport simplify(Model& model, const SimplifyOptions& options) {
     const std::vector<std::optional<double>> errors = in_parts(model, options.error);
     for (Index i = 0; options.error && most > 0 && i < count(results); ++i)
       if (!results[i].faces.empty())
-        excess =
-            std::max(excess, compare(model.parts[i].soup, results[i]).hausdorff() / *errors[i]);
+        excess = std::max(excess, hausdorff(model.parts[i].soup, results[i]) / *errors[i]);
     if (excess > 1) {
       most = attempt < 2 * attempts ? std::min<double>(most, std::sqrt(sweeps.limit)) *
                                           std::clamp(0.95 / excess, 0.25, 0.85)

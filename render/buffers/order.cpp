@@ -28,7 +28,19 @@ void restore_numbers(const Partition& local, std::span<Index> indices) {
 }
 
 void optimize_region(std::span<Index> indices, bool for_strips) {
-  const Partition local = numbered_afresh(indices);
+  Partition local = numbered_afresh(indices);
+  // Its time also follows the square of a vertex's triangles, so a hub takes a new number now and
+  // then.
+  constexpr Index most_triangles = 32;
+  std::vector<std::pair<Index, Index>> aliases(
+      local.size());  // uses so far, and the present number
+  for (Index& vertex : local.class_of) {
+    auto& [uses, alias] = aliases[vertex];
+    if (++uses <= most_triangles) continue;
+    if (uses % most_triangles == 1)
+      alias = local.size(), local.leaders.push_back(local.leaders[vertex]);
+    vertex = alias;
+  }
   if (for_strips)
     meshopt_optimizeVertexCacheStrip(indices.data(), local.class_of.data(), indices.size(),
                                      local.size());
