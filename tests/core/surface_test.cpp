@@ -257,4 +257,34 @@ TEST_CASE("surface repair does not depend on the number of threads") {
   CHECK(alone == crowd);
 }
 
+TEST_CASE("a border is traced where a crack that must stay open ends amid a closed fan") {
+  // Welding 0 and 1 would close the crack to 5, but double the edge to 2.
+  const Soup sheet{.positions = {{0, 0, 0},
+                                 {0, 0, 0},
+                                 {0, 2, 1},
+                                 {2, 1, 0},
+                                 {-2, 1, 0},
+                                 {2, -1, 0},
+                                 {4, 0, 0},
+                                 {1, -1, 2},
+                                 {-2, -1, 0},
+                                 {6, 0, 0}},
+                   .faces = {{0, 2, 3},
+                             {0, 4, 2},
+                             {0, 3, 5},
+                             {0, 8, 4},
+                             {1, 7, 2},
+                             {1, 5, 7},
+                             {5, 3, 6},
+                             {5, 6, 7},
+                             {3, 2, 7},
+                             {3, 9, 6},
+                             {6, 9, 7}}};
+  // The box needs mending, so the last round looks only near defects.
+  const Soup soup = together(
+      {box({20, 0, 0}, {21, 1, 1}), sheet, with_flipped(box({30, 0, 0}, {31, 1, 1}), {0})});
+  CHECK(repaired(soup, "flipped_face (1)").vertex_count() == soup.vertex_count());
+  CHECK(check(make_model(soup)).open_borders == border_loops(build(sheet)).size());
+}
+
 }  // namespace hem::test

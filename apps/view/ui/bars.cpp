@@ -64,6 +64,8 @@ void draw_toolbar(Editor& editor) {
     tooltip(action.key.empty() ? std::string(title) : fmt::format("{} ({})", title, action.key));
     ImGui::SameLine(0, em(gap));
   };
+  // It comes first, since no menu has it and the end of the bar may be cut off.
+  if (editor.summary.part_names.size() > 1) draw_part_picker(editor), ImGui::SameLine(0, em(0.8F));
   button("Vertex", "Vertices", 0.1F);
   button("Edge", "Edges", 0.1F);
   button("Face", "Faces", 0.8F);
@@ -74,7 +76,6 @@ void draw_toolbar(Editor& editor) {
   button("Seams", "UV seams", 0.1F);
   button("Quality", "Triangle quality", 0.1F);
   button("Splits", "Vertices split for the GPU", 0.8F);
-  if (editor.summary.part_names.size() > 1) draw_part_picker(editor);
 }
 
 void draw_status(Editor& editor) {
