@@ -76,8 +76,9 @@ Quadric Collapser::quadric_of(Index vertex) const {
     const Quadric::Offset across = out.cross(back);
     const float area = across.norm();
     if (!(area > 0)) return;
-    quadric.add_plane(across / area, area);
-    quadric.weight += area;
+    // Weighing by area would let a large flat face drown out the small step beside it.
+    quadric.add_plane(across / area, 1);
+    quadric.weight += 1;
     // Planes that stand on the lines keep those from straying sideways.
     if (work.is_line(c))
       lines.add_plane((across / area).cross(out).normalized(), work.twin(c) == none ? 1 : 0.5F);
@@ -88,7 +89,7 @@ Quadric Collapser::quadric_of(Index vertex) const {
   for (float Quadric::* term :
        {&Quadric::xx, &Quadric::yy, &Quadric::zz, &Quadric::xy, &Quadric::xz, &Quadric::yz})
     quadric.*term += quadric.weight * lines.*term;
-  quadric.weight = std::max(quadric.weight, std::numeric_limits<float>::min());
+  quadric.weight = std::max(quadric.weight, 1.F);
   return quadric;
 }
 

@@ -169,6 +169,7 @@ TEST_CASE("paint stays where it was on a triangle that is turned or cut") {
   CHECK(three_mf::moved_paint("paint_color", at_b, {b, c, a}) == "40003");
   CHECK(three_mf::moved_paint("paint_color", at_b, {b, Vec2(0.6, 0.3), Vec2(0.6, 0)}) == "4");
   CHECK(three_mf::moved_paint("paint_color", at_b, {a, b / 2, c}) == "0");
+  CHECK(three_mf::moved_paint("paint_color", at_b, {b, b, b}) == "0");
   // Halves, with a filament of two digits and one of three.
   CHECK(three_mf::moved_paint("paint_color", "1C0FC1", {a, b, (b + c) / 2}) == "1C");
   CHECK(three_mf::moved_paint("paint_color", "1C0FC1", {a, (b + c) / 2, c}) == "0FC");

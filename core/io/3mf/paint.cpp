@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -84,6 +85,18 @@ double reach_into(const Corners& triangle, std::span<const Vec2> points) {
   return least;
 }
 
+double area_of(const Corners& t) {
+  const Vec2 b = t[1] - t[0], c = t[2] - t[0];
+  return std::abs(b.x() * c.y() - b.y() * c.x()) / 2;
+}
+
+std::string main_paint(const std::vector<Leaf>& leaves) {
+  std::map<std::string_view, double> areas;
+  for (const Leaf& leaf : leaves) areas[leaf.digits] += area_of(leaf.corners);
+  return std::string(
+      std::ranges::max_element(areas, {}, [](const auto& entry) { return entry.second; })->first);
+}
+
 /// The tree of a triangle over some leaves. It is quartered until it has one paint.
 std::string resample(const Corners& corners, const std::vector<Leaf>& leaves, int levels) {
   std::vector<Leaf> under;
@@ -114,8 +127,11 @@ std::string moved_paint(std::string_view attribute, const std::string& paint,
   const std::string digits(paint.rbegin(), paint.rend());
   TreeReader tree(digits, attribute.starts_with("slic3rpe:"));
   if (!tree.run()) return paint;
+  // The lid of a hole is no piece of the triangle that it takes after, and gets its main paint.
   const std::string moved =
-      resample(corners, tree.leaves, std::min(tree.depth + 4, deepest_resampling));
+      area_of(corners) < 1e-12
+          ? main_paint(tree.leaves)
+          : resample(corners, tree.leaves, std::min(tree.depth + 4, deepest_resampling));
   return {moved.rbegin(), moved.rend()};
 }
 
