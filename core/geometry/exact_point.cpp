@@ -128,10 +128,16 @@ int in_circle(View view, const ExactPoint& a, const ExactPoint& b, const ExactPo
                                   view(c.rounded() - p.rounded())};
   double value = 0;
   double error = 0;
+  const bool are_rounded = a.is_rounded() && b.is_rounded() && c.is_rounded() && p.is_rounded();
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec2& u = steps[(i + 1) % 3];
     const Vec2& v = steps[(i + 2) % 3];
     value += steps[i].squaredNorm() * (u.x() * v.y() - u.y() * v.x());
+    if (are_rounded) {  // then only the arithmetic errs; the small terms are for underflow
+      error += 0x1p-49 * (steps[i].squaredNorm() + 1e-290) *
+               (std::abs(u.x() * v.y()) + std::abs(u.y() * v.x()) + 1e-290);
+      continue;
+    }
     const double size = steps[i].lpNorm<1>() + 2 * slack;
     const double u_size = u.lpNorm<1>() + 2 * slack;
     const double v_size = v.lpNorm<1>() + 2 * slack;

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <queue>
 
 #include "hem/core/geometry/bvh.h"
 #include "hem/core/geometry/predicates.h"
@@ -13,6 +12,11 @@ namespace {
 
 /// A corner whose sine is below this may be straight but for rounding.
 constexpr double nearly_straight = 1e-4;
+
+/// Rounding to float32 may turn over a triangle that is lower than this share of its polygon.
+constexpr double least_height = 1e-5;
+
+constexpr Index usual_fan = 12;
 
 double cross(const Vec2& u, const Vec2& v) { return u.x() * v.y() - u.y() * v.x(); }
 
@@ -29,51 +33,100 @@ std::vector<Vec2> project(std::span<const Vec3> ring, const Vec3& normal) {
   return points;
 }
 
+enum class Flaw : std::uint8_t { none, sliver, edge_exists, flat, outside };
+
+struct Ear {
+  Flaw flaw;
+  double cost;
+  Index tip, version;
+  auto operator<=>(const Ear&) const = default;
+};
+
+/// Gives the best ear first.
+class Queue {
+ public:
+  explicit Queue(std::vector<Ear> ears) : ears_(std::move(ears)) {
+    std::ranges::make_heap(ears_, std::greater{});
+  }
+
+  bool comes_before(const Queue& other) const {
+    return other.ears_.empty() || (!ears_.empty() && ears_[0] < other.ears_[0]);
+  }
+  void push(const Ear& ear) {
+    ears_.push_back(ear);
+    std::ranges::push_heap(ears_, std::greater{});
+  }
+  Ear pop() {
+    std::ranges::pop_heap(ears_, std::greater{});
+    const Ear best = ears_.back();
+    ears_.pop_back();
+    return best;
+  }
+  /// Drops the ears that are of no more use, each time that their number has doubled.
+  void thin_out(const auto& is_stale) {
+    if (ears_.size() < crowded_) return;
+    std::erase_if(ears_, is_stale);
+    std::ranges::make_heap(ears_, std::greater{});
+    crowded_ = 2 * ears_.size() + 16;
+  }
+
+ private:
+  std::vector<Ear> ears_;
+  std::size_t crowded_ = 16;
+};
+
+/// An ear is ranked by its shape alone until its turn comes. Most never get that far, which saves
+/// searching them for other corners.
 class EarClipper {
  public:
   EarClipper(std::vector<Vec2> points, const EdgeExists& edge_exists)
       : points_(std::move(points)), edge_exists_(edge_exists), links_(points_.size()) {
     const Index size = count(points_);
-    for (Index i = 0; i < size; ++i) links_[i] = {(i + size - 1) % size, (i + 1) % size};
-    std::vector<Box> boxes;
+    Eigen::AlignedBox2d extent;
     for (Index i = 0; i < size; ++i) {
-      if (sine_at(i) > nearly_straight) continue;
-      blockers_.push_back(i);
-      boxes.emplace_back(Vec3(points_[i].x(), points_[i].y(), 0));
+      links_[i] = {(i == 0 ? size : i) - 1, i + 1 == size ? 0 : i + 1};
+      extent.extend(points_[i]);
+      if (sine_at(i) <= nearly_straight) blockers_.push_back(i);
     }
-    blocker_tree_.emplace(count(boxes), [&](Index i) { return boxes[i]; });
+    sliver_height_ = least_height * extent.sizes().maxCoeff();
+    blocker_tree_.emplace(count(blockers_), [&](Index i) {
+      return Box(Vec3(points_[blockers_[i]].x(), points_[blockers_[i]].y(), 0));
+    });
   }
 
   void clip_all(std::vector<Triangle>& triangles) {
-    std::priority_queue<Ear, std::vector<Ear>, std::greater<>> ears;
-    for (Index i = 0; i < count(points_); ++i) ears.push(rate(i));
+    // New ears tend to be the best, and are found sooner in a short queue of their own.
+    Queue first_ears(tabulate<Ear>(count(points_), [&](Index tip) { return rate(tip); }));
+    Queue new_ears({});
+    const auto is_stale = [&](const Ear& ear) { return links_[ear.tip].version != ear.version; };
     for (Index left = count(points_); left >= 3;) {
-      const Ear ear = ears.top();
-      ears.pop();
+      new_ears.thin_out(is_stale);
+      const Ear ear = (first_ears.comes_before(new_ears) ? first_ears : new_ears).pop();
+      if (is_stale(ear)) continue;
       Link& link = links_[ear.tip];
-      if (link.clipped || link.version != ear.version) continue;
+      if (!std::exchange(link.is_searched, true))
+        if (const Flaw flaw = hidden_flaw(ear); flaw > ear.flaw) {
+          new_ears.push(rate(ear.tip, flaw));
+          continue;
+        }
       triangles.push_back({link.previous, ear.tip, link.next});
-      link.clipped = true;
+      link.version = none;
       links_[link.previous].next = link.next;
       links_[link.next].previous = link.previous;
-      if (--left < 3) break;
-      ears.push(rate(link.previous));
-      ears.push(rate(link.next));
+      --left;
+      for (const Index tip : {link.previous, link.next}) {
+        ++links_[tip].version;
+        links_[tip].is_searched = false;
+        new_ears.push(rate(tip));
+      }
     }
   }
 
  private:
-  enum class Flaw : std::uint8_t { none, sliver, edge_exists, flat, outside };
   struct Link {
     Index previous, next;
-    Index version = 0;
-    bool clipped = false;
-  };
-  struct Ear {
-    Flaw flaw;
-    double cost;
-    Index tip, version;
-    auto operator<=>(const Ear&) const = default;
+    Index version = 0;  // the triangles that it has so far; `none` once it is clipped
+    bool is_searched = false;
   };
 
   double sine_at(Index i) const {
@@ -83,44 +136,65 @@ class EarClipper {
     return std::isfinite(sine) ? sine : 0;
   }
 
-  Ear rate(Index tip) {
-    Link& link = links_[tip];
-    const Vec2& a = points_[link.previous];
-    const Vec2& c = points_[link.next];
+  Ear rate(Index tip, Flaw flaw = Flaw::none) const {
+    const Vec2& a = points_[links_[tip].previous];
+    const Vec2& b = points_[tip];
+    const Vec2& c = points_[links_[tip].next];
     const double sine = sine_at(tip);
-    const int turn = orientation(a, points_[tip], c);
-    Flaw flaw = turn < 0 ? Flaw::outside : turn == 0 ? Flaw::flat : obstruction(tip);
-    if (sine < nearly_straight) flaw = std::max(flaw, Flaw::sliver);
-    if (flaw < Flaw::edge_exists && edge_exists_(link.previous, link.next))
-      flaw = Flaw::edge_exists;
-    // Short diagonals first keeps triangles well shaped and searches local.
-    return {flaw, (c - a).squaredNorm() / std::max(sine, 1e-12), tip, ++link.version};
+    const double height =
+        cross(b - a, c - b) /
+        std::sqrt(std::max({(b - a).squaredNorm(), (c - b).squaredNorm(), (c - a).squaredNorm()}));
+    if (const int turn = orientation(a, b, c); turn <= 0)
+      flaw = std::max(flaw, turn < 0 ? Flaw::outside : Flaw::flat);
+    if (sine < nearly_straight || !(height > sliver_height_)) flaw = std::max(flaw, Flaw::sliver);
+    // Short diagonals first keeps triangles well shaped. Along a finely drawn curve all ears are
+    // slivers, and taking the highest each time soon leads to triangles that reach across.
+    // Large fans slow down all later work, so a corner is the more urgent the larger its fan is.
+    const Index urgency = 1 + links_[tip].version / usual_fan;
+    const double cost = flaw == Flaw::sliver
+                            ? -std::fmax(height, 0) * urgency
+                            : (c - a).squaredNorm() / std::max(sine, 1e-12) / urgency;
+    return {flaw, cost, tip, links_[tip].version};
   }
 
-  /// What the other corners make of a convex ear: one inside rules it out, and one just beyond its
-  /// diagonal would be left as a sliver.
-  Flaw obstruction(Index tip) const {
+  Flaw hidden_flaw(const Ear& ear) const {
+    const Index tip = ear.tip;
+    const Link& link = links_[tip];
+    if (ear.flaw >= Flaw::flat) return ear.flaw;
+    // Whether a sliver leaves another one need not be known, so its margin is only for rounding.
+    const Flaw flaw = obstruction(tip, ear.flaw == Flaw::none ? nearly_straight / 4 : 1e-9);
+    return flaw < Flaw::edge_exists && edge_exists_(link.previous, link.next) ? Flaw::edge_exists
+                                                                              : flaw;
+  }
+
+  /// What the other corners make of a convex ear: one inside rules it out, and one beyond its
+  /// diagonal by under a share of that length would be left as a sliver.
+  Flaw obstruction(Index tip, double margin_share) const {
     const Vec2& a = points_[links_[tip].previous];
     const Vec2& b = points_[tip];
     const Vec2& c = points_[links_[tip].next];
     const Vec2 diagonal = c - a;
-    const double margin = nearly_straight / 4 * diagonal.norm();
+    const double margin = margin_share * diagonal.norm();
+    const double margin_area = margin * diagonal.norm();
     const Eigen::Array2d low = a.cwiseMin(b).cwiseMin(c).array() - margin;
     const Eigen::Array2d high = a.cwiseMax(b).cwiseMax(c).array() + margin;
+    const auto is_beside = [&](const Vec2& from, const Vec2& to, const Box& box) {
+      const Vec2 leftmost((to.y() > from.y() ? box.min() : box.max()).x(),
+                          (to.x() > from.x() ? box.max() : box.min()).y());
+      return cross(to - from, leftmost - from) < -margin_area;
+    };
     Flaw flaw = Flaw::none;
     const auto enter = [&](const Box& box) {
       return flaw != Flaw::outside && (box.min().head<2>().array() <= high).all() &&
-             (box.max().head<2>().array() >= low).all();
+             (box.max().head<2>().array() >= low).all() && !is_beside(c, a, box) &&
+             !is_beside(a, b, box) && !is_beside(b, c, box);
     };
     blocker_tree_->search(enter, [&](Index item) {
       const Vec2& p = points_[blockers_[item]];
-      if (links_[blockers_[item]].clipped || p == a || p == b || p == c) return;
-      if (orientation(a, b, p) < 0 || orientation(b, c, p) < 0) return;
-      if (orientation(c, a, p) >= 0) {
-        flaw = Flaw::outside;
-      } else if (cross(diagonal, p - a) < margin * diagonal.norm()) {
-        flaw = std::max(flaw, Flaw::sliver);
-      }
+      if (links_[blockers_[item]].version == none || cross(diagonal, p - a) > margin_area ||
+          p == a || p == b || p == c || orientation(a, b, p) < 0 || orientation(b, c, p) < 0)
+        return;
+      flaw = std::max(flaw, orientation(c, a, p) >= 0 ? Flaw::outside : Flaw::sliver);
     });
     return flaw;
   }
@@ -128,6 +202,7 @@ class EarClipper {
   std::vector<Vec2> points_;
   const EdgeExists& edge_exists_;
   std::vector<Link> links_;
+  double sliver_height_;
   std::vector<Index> blockers_;  // only corners that are not clearly convex can lie in an ear
   std::optional<Bvh> blocker_tree_;
 };

@@ -12,12 +12,32 @@ Vec3 cross_size(const Vec3& u, const Vec3& v) {
           std::abs(u.x() * v.y()) + std::abs(u.y() * v.x())};
 }
 
+/// Whether `a - b` needs no rounding: the tail of Knuth's two-sum is 0.
+bool subtracts_exactly(const Vec2& a, const Vec2& b) {
+  const Vec2 difference = a - b;
+  const Vec2 taken = a - difference;
+  return (a - (difference + taken)) + (taken - b) == Vec2::Zero();
+}
+
+int order_of(double a, double b) { return static_cast<int>(a > b) - static_cast<int>(a < b); }
+
 }  // namespace
 
 int orientation(const Vec2& a, const Vec2& b, const Vec2& c) {
   if (const int sign = quick_orientation(a, b, c)) return sign;
   if (((b.x() == a.x() || c.y() == a.y()) && (b.y() == a.y() || c.x() == a.x())) || b == c)
     return 0;
+  // Points on a grid often line up. Rounding keeps the order of two products, and a fused
+  // multiply-add gives what it took off.
+  if (subtracts_exactly(b, a) && subtracts_exactly(c, a)) {
+    const Vec2 u = b - a;
+    const Vec2 v = c - a;
+    const double left = u.x() * v.y();
+    const double right = u.y() * v.x();
+    if (left != right) return order_of(left, right);
+    if (std::abs(left) > 0x1p-900 && std::isfinite(left))
+      return order_of(std::fma(u.x(), v.y(), -left), std::fma(u.y(), v.x(), -right));
+  }
   const Exact x = a.x();
   const Exact y = a.y();
   return ((b.x() - x) * (c.y() - y) - (b.y() - y) * (c.x() - x)).sign();
