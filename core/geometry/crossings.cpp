@@ -4,14 +4,11 @@
 #include <bit>
 
 #include "hem/core/geometry/bvh.h"
-#include "hem/core/geometry/hull.h"
+#include "hem/core/geometry/hulls.h"
 #include "hem/core/geometry/triangle_pair.h"
 
 namespace hem {
 namespace {
-
-/// A node gets a hull if the sides of its box have this many times the area of its triangles.
-constexpr double loose_box = 24;
 
 class CrossingFinder {
  public:
@@ -20,8 +17,9 @@ class CrossingFinder {
         tree_(count(triangles), [&](Index t) { return box_of(points, triangles[t]); }),
         nodes_(tree_.nodes()),
         triangles_(tabulate<Triangle>(count(triangles),
-                                      [&](Index i) { return triangles[tree_.items()[i]]; })) {
-    measure();
+                                      [&](Index i) { return triangles[tree_.items()[i]]; })),
+        hulls_(tree_, points, triangles_) {
+    round_boxes();
   }
 
   std::vector<Crossing> run(const Progress& progress) const {
@@ -41,47 +39,18 @@ class CrossingFinder {
  private:
   using NodePair = std::array<Index, 2>;
 
-  void measure() {
+  /// Rounding keeps the order of numbers, so boxes that touch still do.
+  void round_boxes() {
     const Vec3 origin = nodes_[0].bounds().center();
     for (std::vector<float>& side : sides_)
       side = large_vector<float>(triangles_.size() + Bvh::leaf_size);
-    std::vector<double> areas = tabulate<double>(count(nodes_), [&](Index n) {
-      double area = 0;
-      for (Index i = nodes_[n].begin; i < nodes_[n].end && nodes_[n].is_leaf(); ++i) {
-        const Triangle& t = triangles_[i];
-        area += (points_[t[1]] - points_[t[0]]).cross(points_[t[2]] - points_[t[0]]).norm() / 2;
-        // Rounding keeps the order of numbers, so boxes that touch still do.
-        const Box box = box_of(points_, t);
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-          sides_[axis][i] = static_cast<float>(box.min()[axis] - origin[axis]);
-          sides_[axis + 3][i] = static_cast<float>(box.max()[axis] - origin[axis]);
-        }
+    parallel_for(count(triangles_), [&](Index i) {
+      const Box box = box_of(points_, triangles_[i]);
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        sides_[axis][i] = static_cast<float>(box.min()[axis] - origin[axis]);
+        sides_[axis + 3][i] = static_cast<float>(box.max()[axis] - origin[axis]);
       }
-      return area;
     });
-    std::vector<Index> loose;
-    hull_of_.assign(nodes_.size(), none);
-    for (Index n = count(nodes_); n-- > 0;) {
-      const Bvh::Node& node = nodes_[n];
-      if (!node.is_leaf()) areas[n] = areas[node.first_child] + areas[node.first_child + 1];
-      const Vec3 size = node.high - node.low;
-      if (size.x() * size.y() + size.y() * size.z() + size.z() * size.x() <= loose_box * areas[n])
-        continue;
-      hull_of_[n] = count(loose);
-      loose.push_back(n);
-    }
-    hulls_ = tabulate<Hull>(count(loose), [&](Index i) {
-      return Hull(points_,
-                  std::span(triangles_).subspan(nodes_[loose[i]].begin, nodes_[loose[i]].size()));
-    });
-  }
-
-  bool may_cross(Index a, Index b) const {
-    if (!nodes_[a].bounds().intersects(nodes_[b].bounds())) return false;
-    if (hull_of_[a] == none) std::swap(a, b);
-    if (hull_of_[a] == none) return true;
-    return hulls_[hull_of_[a]].may_cross(hull_of_[b] == none ? Hull(nodes_[b].bounds())
-                                                             : hulls_[hull_of_[b]]);
   }
 
   /// Visits the pairs of nodes below a pair that may cross, once they have at most `size` items.
@@ -94,11 +63,11 @@ class CrossingFinder {
     if (a == b) {
       descend({child, child}, size, visit);
       descend({child + 1, child + 1}, size, visit);
-      if (may_cross(child, child + 1)) descend({child, child + 1}, size, visit);
+      if (hulls_.may_cross(child, child + 1)) descend({child, child + 1}, size, visit);
       return;
     }
-    if (may_cross(child, b)) descend({child, b}, size, visit);
-    if (may_cross(child + 1, b)) descend({child + 1, b}, size, visit);
+    if (hulls_.may_cross(child, b)) descend({child, b}, size, visit);
+    if (hulls_.may_cross(child + 1, b)) descend({child + 1, b}, size, visit);
   }
 
   /// A bit for each of the triangles from `first` on whose box touches that of triangle `i`.
@@ -138,8 +107,7 @@ class CrossingFinder {
   std::span<const Bvh::Node> nodes_;
   std::vector<Triangle> triangles_;          // in the tree's order, and so are
   std::array<std::vector<float>, 6> sides_;  // the low and high sides of their boxes
-  std::vector<Index> hull_of_;
-  std::vector<Hull> hulls_;
+  Hulls hulls_;
 };
 
 }  // namespace

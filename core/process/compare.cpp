@@ -3,6 +3,7 @@
 #include "hem/core/base/error.h"
 #include "hem/core/base/sets.h"
 #include "hem/core/geometry/triangle.h"
+#include "hem/core/geometry/triangle_pair.h"
 #include "hem/core/io/format.h"
 #include "hem/core/soup/measure.h"
 #include "hem/core/soup/triangulate.h"
@@ -11,6 +12,11 @@ namespace hem {
 namespace {
 
 constexpr double least_samples = 200'000;
+
+/// Seen from its axis, all of a tube is about equally near. After so many triangles, one must be
+/// nearer by a thousandth to be looked for.
+constexpr Index most_rivals = 256;
+constexpr double rivals_lead = 0.999 * 0.999;
 
 std::vector<Triangle> finite_triangles(const Soup& soup) {
   std::vector<Triangle> triangles = corner_triangles(soup);
@@ -36,58 +42,27 @@ Surface::Surface(const Soup& soup)
     : points_(soup.positions),
       triangles_(finite_triangles(soup)),
       bounds_(hem::bounds(soup)),
-      tree_(count(triangles_), [&](Index t) {
-        return Box(points_[triangles_[t][0]])
-            .extend(points_[triangles_[t][1]])
-            .extend(points_[triangles_[t][2]]);
-      }) {
-  const std::span<const Bvh::Node> nodes = tree_.nodes();
-  const auto sample_of = [&](Index node) {
-    const Triangle& t = triangles_[tree_.items()[(nodes[node].begin + nodes[node].end) / 2]];
-    return std::array{points_[t[0]], points_[t[1]], points_[t[2]]};
-  };
-  const std::vector<Index> thin = indices_where(count(nodes), [&](Index node) {
-    const double quality = std::apply(triangle_quality, sample_of(node));
-    return quality > 1e-12 && quality < 0.03;
-  });
-  turned_of_.assign(nodes.size(), none);
-  turned_ = tabulate<TurnedBox>(count(thin), [&](Index i) {
-    const auto [a, b, c] = sample_of(thin[i]);
-    const Vec3 along =
-        std::ranges::max({Vec3(b - a), Vec3(c - b), Vec3(a - c)}, {}, [](const Vec3& side) {
-          return side.squaredNorm();
-        }).normalized();
-    const Vec3 across = (b - a).cross(c - a).cross(along).normalized();
-    TurnedBox turned;
-    turned.axes << along.transpose(), across.transpose(), along.cross(across).transpose();
-    for (Index place = nodes[thin[i]].begin; place < nodes[thin[i]].end; ++place)
-      for (const Index vertex : triangles_[tree_.items()[place]])
-        turned.box.extend(turned.axes * points_[vertex]);
-    turned_of_[thin[i]] = i;
-    return turned;
-  });
-}
+      tree_(count(triangles_), [&](Index t) { return box_of(points_, triangles_[t]); }),
+      hulls_(tree_, points_, gather(triangles_, tree_.items())) {}
 
 double Surface::distance_to(const Vec3& point, Index& hint, double enough) const {
   // Nothing is nearer than rounding, however many triangles meet there.
   const double settled = std::max(enough * enough, 1e-30 * point.squaredNorm());
   double least = std::numeric_limits<double>::infinity();
+  Index measured = 0;
+  // Returns how near the rest would have to be to count.
   const auto measure = [&](Index t) {
     const Vec3 &a = points_[triangles_[t][0]], &b = points_[triangles_[t][1]],
                &c = points_[triangles_[t][2]];
-    if (least <= settled) return 0.0;
-    if (squared_gap(point, Box(a.cwiseMin(b).cwiseMin(c), a.cwiseMax(b).cwiseMax(c))) >= least)
-      return least;
-    const Vec3 shares = nearest_shares(point, a, b, c);
-    if (const double gap = (point - a - shares[1] * (b - a) - shares[2] * (c - a)).squaredNorm();
-        gap < least)
-      least = gap, hint = t;
-    return least <= settled ? 0.0 : least;
+    if (least > settled && squared_gap(point, box_of(points_, triangles_[t])) < least) {
+      const Vec3 shares = nearest_shares(point, a, b, c);
+      const double gap = (point - a - shares[1] * (b - a) - shares[2] * (c - a)).squaredNorm();
+      if (gap < least) hint = t;
+      least = std::min(least, gap);
+    }
+    return least <= settled ? 0 : ++measured < most_rivals ? least : rivals_lead * least;
   };
-  const auto bound = [&](Index node) {
-    const Index i = turned_of_[node];
-    return i == none ? 0 : squared_gap(turned_[i].axes * point, turned_[i].box);
-  };
+  const auto bound = [&](Index node) { return hulls_.squared_gap(point, node); };
   if (!triangles_.empty()) tree_.nearest(point, measure(hint), measure, bound);
   return std::sqrt(least);
 }

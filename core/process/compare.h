@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hem/core/geometry/bvh.h"
+#include "hem/core/geometry/hulls.h"
 #include "hem/core/soup/model.h"
 
 namespace hem {
@@ -34,13 +34,7 @@ class Surface {
   Box bounds_;
   Bvh tree_;
 
-  /// Slivers that lie askew fill little of their boxes, so their nodes also get one along them.
-  struct TurnedBox {
-    Eigen::Matrix3d axes;
-    Box box;
-  };
-  std::vector<Index> turned_of_;  // for each node; `none` if it has none
-  std::vector<TurnedBox> turned_;
+  Hulls hulls_;
 };
 
 struct Comparison {

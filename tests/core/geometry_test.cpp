@@ -1,8 +1,12 @@
 #include <numbers>
 
 #include "hem/core/geometry/bvh.h"
+#include "hem/core/geometry/crossings.h"
 #include "hem/core/geometry/polygon.h"
 #include "hem/core/geometry/predicates.h"
+#include "hem/core/geometry/triangle.h"
+#include "hem/core/geometry/triangle_pair.h"
+#include "hem/core/process/compare.h"
 #include "hem/tests/support/support.h"
 
 namespace hem::test {
@@ -15,6 +19,69 @@ TEST_CASE("orientation is exact within a few ulps of a line") {
               (j > i) - (j < i));
   CHECK(collinear({0, 0, 0}, {1e-300, 2e-300, 0}, {1e300, 2e300, 0}));
   CHECK_FALSE(collinear({0, 0, 0}, {1, 1, 1}, {3, 3, std::nextafter(3.0, 4.0)}));
+}
+
+TEST_CASE("orientation is exact where two products round to the same number") {
+  const double big = 0x1p30;
+  CHECK(orientation(Vec2(0, 0), Vec2(big + 1, big), Vec2(big, big - 1)) == -1);
+  CHECK(orientation(Vec2(0, 0), Vec2(big, big - 1), Vec2(big + 1, big)) == 1);
+  CHECK(orientation(Vec2(1, 2), Vec2(big + 2, big + 1), Vec2(2 * big + 3, 2 * big)) == 0);
+}
+
+TEST_CASE("a finely drawn outline gets few triangles that rounding could turn over") {
+  std::vector<Vec3> ring;
+  for (Index i = 0; i < 20'000; ++i) {
+    const double angle = 2 * std::numbers::pi * i / 20'000;
+    ring.emplace_back((10 + std::sin(5 * angle)) * Vec3(std::cos(angle), std::sin(angle), 0));
+  }
+  std::vector<Triangle> triangles;
+  triangulate_polygon(ring, [](Index, Index) { return false; }, triangles);
+  REQUIRE(triangles.size() == ring.size() - 2);
+  const auto count_lower = [&](double height) {
+    return std::ranges::count_if(triangles, [&](const Triangle& t) {
+      const Vec3 u = ring[t[1]] - ring[t[0]], v = ring[t[2]] - ring[t[0]];
+      return u.cross(v).z() <= height * std::max(u.norm(), v.norm());
+    });
+  };
+  CHECK(count_lower(0) == 0);
+  CHECK(count_lower(2e-6) < 100);
+}
+
+TEST_CASE("among fans and slivers, the tree finds the crossings and distances that all pairs do") {
+  std::mt19937 random(4);
+  for (const double size : {1e-3, 1.0, 1e3}) {
+    Soup soup;
+    const Transform shared_turn = random_turn(random);
+    for (Index fan = 0; fan < 8; ++fan) {
+      const Transform placed = Eigen::Scaling(size) *
+                               (fan < 5 ? shared_turn : random_turn(random)) *
+                               Eigen::Translation3d(0, 1e-3 * fan, fan == 4 ? 1e-4 : 0);
+      const Index hub = soup.vertex_count();
+      soup.positions.emplace_back(placed * Vec3(-1, 0, 0));
+      for (Index i = 0; i <= 60; ++i) {
+        soup.positions.emplace_back(placed * Vec3(1, 1e-3 * (50 * fan + i), 0));
+        if (i > 0) soup.faces.push_back(std::array{hub, hub + i, hub + i + 1});
+      }
+    }
+    const std::span<const Triangle> triangles = soup.faces.triangles();
+    std::vector<Crossing> expected;
+    for (Index s = 0; s < count(triangles); ++s)
+      for (Index t = s + 1; t < count(triangles); ++t)
+        if (triangles_cross(soup.positions, triangles[s], triangles[t])) expected.push_back({s, t});
+    CHECK(!expected.empty());
+    CHECK(find_crossings(soup.positions, triangles) == expected);
+
+    const Surface surface(soup);
+    for (Index i = 0, hint = 0; i < 100; ++i) {
+      const Vec3 point =
+          soup.centre(4 * i) + size / (1 + i * i) * (random_turn(random) * Vec3::UnitX());
+      double least = std::numeric_limits<double>::infinity();
+      for (const auto& [a, b, c] : triangles)
+        least = std::min(least, distance_to_triangle(point, soup.positions[a], soup.positions[b],
+                                                     soup.positions[c]));
+      REQUIRE(surface.distance_to(point, hint) == about(least, 1.1e-3));
+    }
+  }
 }
 
 TEST_CASE("the triangles of a random star cover it exactly once") {

@@ -1,0 +1,209 @@
+#include "hem/core/geometry/hulls.h"
+
+#include <algorithm>
+
+namespace hem {
+namespace {
+
+/// Far more than the rounding of anything here, as a share of its size.
+constexpr double hull_margin = 1e-13;
+
+/// A leaf gets a hull if the square of its box's diagonal is this many times its area.
+constexpr double slender_leaf = 50;
+
+constexpr std::size_t most_points = 3 * Bvh::leaf_size;
+
+bool is_slender(const Bvh::Node& leaf, std::span<const Vec3> points,
+                std::span<const Triangle> triangles) {
+  double area = 0;
+  for (const auto& [a, b, c] : triangles.subspan(leaf.begin, leaf.size()))
+    area += (points[b] - points[a]).cross(points[c] - points[a]).norm() / 2;
+  return (leaf.high - leaf.low).squaredNorm() > slender_leaf * area;
+}
+
+/// The line that no point rises above, and that is lowest at `middle`: its value at 0 and its
+/// slope. That is the edge of their convex hull there, which a few steps of the simplex method
+/// find.
+std::pair<double, double> line_over(std::span<const Vec3> points, const Vec3& up, double middle) {
+  double slope = 0;
+  for (int step = 0;; ++step) {
+    std::array<Vec2, 2> highest;  // on either side of the middle, by their height over the slope
+    highest.fill({0, -std::numeric_limits<double>::infinity()});
+    for (const Vec3& p : points) {
+      Vec2& best = highest[p.x() > middle ? 1 : 0];
+      if (const double height = p.dot(up) - slope * p.x(); height > best.y())
+        best = {p.x(), height};
+    }
+    const Vec2 rise = highest[1] - highest[0];
+    const double steeper = slope + rise.y() / rise.x();
+    if (step == 4 || !(std::abs(steeper) < 1) || std::abs(steeper - slope) < hull_margin)
+      return {std::max(highest[0].y(), highest[1].y()), slope};
+    slope = steeper;
+  }
+}
+
+}  // namespace
+
+void Hulls::Hull::fit(const Vec3& along, const Vec3& beside, std::span<const Vec3> points) {
+  axes.row(0) = along.normalized();
+  axes.row(1) = along.cross(beside).cross(along).normalized();
+  axes.row(2) = axes.row(0).cross(axes.row(1));
+  if (!axes.isUnitary(1e-14)) axes.setIdentity();
+
+  std::array<Vec3, most_points> slots;
+  const std::span turned(slots.data(), points.size());
+  Box box;
+  for (std::size_t i = 0; i < points.size(); ++i)
+    box.extend(turned[i] = axes * (points[i] - points[0]));
+  const double margin = hull_margin * (points[0].lpNorm<1>() + box.sizes().sum());
+  const double start = box.min().x() - margin;
+  for (Vec3& p : turned) p.x() -= start;
+  origin = points[0] + start * axes.row(0).transpose();
+  length = box.sizes().x() + 2 * margin;
+  for (int k = 0; k < 2; ++k) {
+    std::tie(upper.value[k], upper.slope[k]) = line_over(turned, Vec3::Unit(k + 1), length / 2);
+    std::tie(lower.value[k], lower.slope[k]) = line_over(turned, -Vec3::Unit(k + 1), length / 2);
+  }
+  upper.value += 2 * margin;
+  lower.value += 2 * margin;
+}
+
+Hulls::Corners Hulls::Hull::corners_seen_from(const Hull& other) const {
+  const Eigen::Matrix3d turn = other.axes * axes.transpose();
+  const Vec3 start = other.axes * (origin - other.origin);
+  Corners corners;
+  for (int end = 0; end < 2; ++end) {
+    const double x = end * length;
+    const Eigen::Array2d high = upper.value + x * upper.slope;
+    const Eigen::Array2d low = -(lower.value + x * lower.slope);
+    const Eigen::Array2d y(low[0], high[0]);
+    for (int axis = 0; axis < 3; ++axis) {
+      const Eigen::Array2d middle = start[axis] + turn(axis, 0) * x + turn(axis, 1) * y;
+      corners.block<2, 1>(4 * end, axis) = middle + turn(axis, 2) * low[1];
+      corners.block<2, 1>(4 * end + 2, axis) = middle + turn(axis, 2) * high[1];
+    }
+  }
+  return corners;
+}
+
+/// Whether all the points, as seen from here, lie beyond one of the six faces.
+bool Hulls::Hull::is_clear_of(const Corners& points) const {
+  const auto x = points.col(0);
+  const double margin = hull_margin * points.abs().maxCoeff();
+  for (int k = 0; k < 2; ++k)
+    if ((points.col(k + 1) - upper.slope[k] * x).minCoeff() > upper.value[k] + margin ||
+        (-points.col(k + 1) - lower.slope[k] * x).minCoeff() > lower.value[k] + margin)
+      return true;
+  return x.maxCoeff() < -margin || x.minCoeff() > length + margin;
+}
+
+double Hulls::Hull::squared_gap(const Vec3& point) const {
+  const Vec3 p = axes * (point - origin);
+  const Eigen::Array2d above = p.tail<2>().array() - upper.value - p.x() * upper.slope;
+  const Eigen::Array2d below = -p.tail<2>().array() - lower.value - p.x() * lower.slope;
+  const double along = std::max({-p.x(), p.x() - length, 0.0});
+  // The sides lean, so a way that is not square to the axis can be shorter by up to this.
+  const double lean = 1 + upper.slope.abs().max(lower.slope.abs()).sum();
+  return (along * along + above.max(below).max(0).square().sum()) / (lean * lean);
+}
+
+Hulls::Hulls(const Bvh& tree, std::span<const Vec3> points, std::span<const Triangle> triangles)
+    : nodes_(tree.nodes()), hull_of_(large_vector<Index>(nodes_.size(), none)) {
+  const std::vector<Index> leaves = indices_where(count(nodes_), [&](Index n) {
+    return nodes_[n].is_leaf() && is_slender(nodes_[n], points, triangles);
+  });
+  if (leaves.empty()) return;
+  reserve_large(hulls_, 2 * leaves.size());
+  hulls_.resize(leaves.size());
+  parallel_for(count(leaves), [&](Index i) {
+    const Bvh::Node& leaf = nodes_[leaves[i]];
+    hulls_[i] = around(points, triangles.subspan(leaf.begin, leaf.size()));
+    hull_of_[leaves[i]] = i;
+  });
+  for (Index n = count(nodes_); n-- > 0;) {
+    if (nodes_[n].is_leaf()) continue;
+    const Index child = nodes_[n].first_child;
+    if (std::min(hull_of_[child], hull_of_[child + 1]) == none) continue;
+    hulls_.push_back(around_children(child));
+    hull_of_[n] = count(hulls_) - 1;
+  }
+}
+
+Hulls::Hull Hulls::around(const Box& box) {
+  return {.origin = box.min(), .length = box.sizes().x(), .upper = {box.sizes().tail<2>()}};
+}
+
+/// It lies along the longest edge, in the plane of that one's triangle.
+Hulls::Hull Hulls::around(std::span<const Vec3> points, std::span<const Triangle> triangles) {
+  std::array<Vec3, most_points> corners;
+  Vec3 along = Vec3::Zero();
+  Vec3 beside = Vec3::Zero();
+  for (std::size_t c = 0; c < 3 * triangles.size(); ++c) {
+    const Triangle& t = triangles[c / 3];
+    corners[c] = points[t[c % 3]];
+    const Vec3 edge = points[t[(c + 1) % 3]] - corners[c];
+    if (edge.squaredNorm() <= along.squaredNorm()) continue;
+    along = edge;
+    beside = points[t[(c + 2) % 3]] - corners[c];
+  }
+  Hull hull;
+  hull.fit(along, beside, {corners.data(), 3 * triangles.size()});
+
+  for (const Index v : triangles[0])
+    if (std::ranges::all_of(triangles,
+                            [v](const Triangle& t) { return std::ranges::count(t, v) > 0; }))
+      hull.hub = v;
+  if (hull.hub == none) return hull;
+  for (Triangle t : triangles) {
+    std::ranges::rotate(t, std::ranges::find(t, hull.hub));
+    const Vec3 u = (points[t[1]] - points[hull.hub]).stableNormalized();
+    const Vec3 v = (points[t[2]] - points[hull.hub]).stableNormalized();
+    const double bulge = (u - v).squaredNorm() / 4 + hull_margin;  // of the arc over its chord
+    hull.directions.extend(Box(u.cwiseMin(v).array() - bulge, u.cwiseMax(v).array() + bulge));
+  }
+  return hull;
+}
+
+Hulls::Hull Hulls::around_children(Index first) const {
+  Hull hull;
+  std::array<Vec3, 16> corners;
+  std::array<Vec3, 2> axes{Vec3::Zero(), Vec3::Zero()};
+  for (Index k = 0; k < 2; ++k) {
+    const Index number = hull_of_[first + k];
+    const Hull child = number == none ? around(nodes_[first + k].bounds()) : hulls_[number];
+    const Corners own = child.corners_seen_from({});
+    for (Index i = 0; i < 8; ++i) corners[8 * k + i] = own.row(i);
+    if (number == none) continue;
+    for (Index i = 0; i < 2; ++i)
+      axes[i] += std::copysign(child.length, child.axes.row(i).dot(axes[i])) * child.axes.row(i);
+    hull.directions.extend(child.directions);
+  }
+  hull.fit(axes[0], axes[1], corners);
+  if (std::max(hull_of_[first], hull_of_[first + 1]) != none &&
+      hulls_[hull_of_[first]].hub == hulls_[hull_of_[first + 1]].hub)
+    hull.hub = hulls_[hull_of_[first]].hub;
+  return hull;
+}
+
+bool Hulls::are_apart(Index a, Index b) const {
+  if (hull_of_[a] == none) std::swap(a, b);
+  const Hull& first = hulls_[hull_of_[a]];
+  if (hull_of_[b] == none)
+    return first.is_clear_of(around(nodes_[b].bounds()).corners_seen_from(first));
+  const Hull& second = hulls_[hull_of_[b]];
+  if (first.hub != none && first.hub == second.hub)
+    return !first.directions.intersects(second.directions);
+  const Corners others = second.corners_seen_from(first);
+  if (first.is_clear_of(others) || second.is_clear_of(first.corners_seen_from(second))) return true;
+
+  // Two long ones that pass each other askew are parted by a plane along both.
+  const Vec3 along = first.axes * second.axes.row(0).transpose();
+  const auto heights = [&](const Corners& corners) -> Eigen::Array<double, 8, 1> {
+    return along.y() * corners.col(2) - along.z() * corners.col(1);
+  };
+  const auto here = heights(first.corners_seen_from(first));
+  const auto there = heights(others);
+  return here.maxCoeff() < there.minCoeff() || there.maxCoeff() < here.minCoeff();
+}
+
+}  // namespace hem

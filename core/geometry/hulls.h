@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hem/core/geometry/bvh.h"
+
+namespace hem {
+
+/// Bounds for the nodes of a box tree that stay tight where boxes do not: on long, slanting
+/// triangles, whose boxes all overlap, and on fans, which all come together in one place. Nodes
+/// without such triangles get none.
+class Hulls {
+ public:
+  /// `triangles` are in the tree's order. The tree must outlive this.
+  Hulls(const Bvh& tree, std::span<const Vec3> points, std::span<const Triangle> triangles);
+
+  /// False only if no triangle below one node can cross any below the other.
+  bool may_cross(Index a, Index b) const {
+    return nodes_[a].bounds().intersects(nodes_[b].bounds()) &&
+           (std::min(hull_of_[a], hull_of_[b]) == none || !are_apart(a, b));
+  }
+
+  /// No more than the squared distance from a point to the triangles below a node.
+  double squared_gap(const Vec3& point, Index node) const {
+    return hull_of_[node] == none ? 0 : hulls_[hull_of_[node]].squared_gap(point);
+  }
+
+ private:
+  using Corners = Eigen::Array<double, 8, 3>;
+
+  /// A turned box that tapers along its x axis.
+  struct Hull {
+    /// `value + slope * x` is a bound on y and z, or on -y and -z.
+    struct Sides {
+      Eigen::Array2d value = {0, 0}, slope = {0, 0};
+    };
+
+    Eigen::Matrix3d axes = Eigen::Matrix3d::Identity();  // as rows
+    Vec3 origin = Vec3::Zero();
+    double length = 0;
+    Sides upper{}, lower{};
+    Index hub = none;  // the vertex that all triangles share, if any
+    Box directions{};  // around their unit directions from it
+
+    void fit(const Vec3& along, const Vec3& beside, std::span<const Vec3> points);
+    Corners corners_seen_from(const Hull& other) const;
+    bool is_clear_of(const Corners& points) const;
+    double squared_gap(const Vec3& point) const;
+  };
+
+  static Hull around(const Box& box);
+  static Hull around(std::span<const Vec3> points, std::span<const Triangle> triangles);
+  Hull around_children(Index first) const;
+  bool are_apart(Index a, Index b) const;
+
+  std::span<const Bvh::Node> nodes_;
+  std::vector<Index> hull_of_;
+  std::vector<Hull> hulls_;
+};
+
+}  // namespace hem
