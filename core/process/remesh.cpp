@@ -28,7 +28,7 @@ class Remesher {
     thin_out_slivers();
     for (int i = 0; i < iterations; ++i) {
       tell(progress, "remeshing", static_cast<double>(i) / iterations);
-      split_long_edges();
+      split_long_edges(longest_);
       collapse_short_edges();
       even_out_valences();
       relax();
@@ -53,24 +53,24 @@ class Remesher {
   /// Long slivers side by side would make millions of pieces if they were cut to length at once.
   /// So they are only halved at a time, and merged sideways in between.
   void thin_out_slivers() {
-    const double wanted = longest_;
+    double limit = longest_;
     for (Index side = 0; side < count(work_.corners); ++side)
-      longest_ = std::max(longest_, squared_length(side));
-    for (; longest_ > 4 * wanted; longest_ /= 4) {
-      split_long_edges();
-      for (int pass = 0; pass < 3; ++pass) collapse_short_edges();
+      limit = std::max(limit, squared_length(side));
+    for (; limit > 4 * longest_; limit /= 4) {
+      split_long_edges(limit);
+      for (int pass = 0; pass < 3; ++pass)
+        if (collapse_short_edges() == 0) break;
     }
-    longest_ = wanted;
   }
 
   /// The longest go first, or slivers would be cut into ever more slivers.
-  void split_long_edges() {
+  void split_long_edges(double squared_limit) {
     std::priority_queue<std::pair<double, Index>> open;
+    const auto is_long = [&](Index side) { return squared_length(side) > squared_limit; };
     const auto offer = [&](Index side) {
-      if (squared_length(side) > longest_) open.emplace(squared_length(side), side);
+      if (is_long(side)) open.emplace(squared_length(side), side);
     };
-    std::ranges::for_each(edges_where([&](Index side) { return squared_length(side) > longest_; }),
-                          offer);
+    std::ranges::for_each(edges_where(is_long), offer);
     while (!open.empty()) {
       const auto [length, side] = open.top();
       open.pop();
@@ -105,28 +105,49 @@ class Remesher {
     return place.point;
   }
 
-  void collapse_short_edges() {
-    Workpiece::Fan fan;
-    for (const Index side : edges_where([&](Index s) { return squared_length(s) < shortest_; })) {
-      if (work_.from(side) == none || squared_length(side) >= shortest_) continue;
-      for (const auto& [vertex, target] :
-           {std::pair(work_.from(side), work_.to(side)), {work_.to(side), work_.from(side)}}) {
-        const Workpiece::Freedom freedom = work_.freedoms[vertex];
-        if (freedom == Workpiece::Freedom::fixed ||
-            (freedom == Workpiece::Freedom::along_line && !work_.is_line(side)) ||
-            !work_.find_fan(vertex, fan))
-          continue;
-        const auto is_far = [&, &place = work_.points[target]](Index v) {
-          return v != none && (work_.points[v] - place).squaredNorm() > longest_;
-        };
-        if (is_far(fan.last_neighbour) ||
-            std::ranges::any_of(fan.corners(), [&](Index c) { return is_far(work_.to(c)); }) ||
-            !work_.can_collapse(fan, target))
-          continue;
-        work_.collapse(fan, target);
-        break;
+  /// The shortest go first, or one vertex would swallow a long row of others. Returns how many
+  /// went.
+  Index collapse_short_edges() {
+    std::array<std::vector<Index>, 32> by_halvings;
+    const auto halvings = [&](Index side) {
+      return std::min(std::ilogb(shortest_ / squared_length(side)) / 2, 31);
+    };
+    for (const Index side : edges_where([&](Index s) { return squared_length(s) < shortest_; }))
+      by_halvings[halvings(side)].push_back(side);
+    Index collapses = 0;
+    for (int level = 31; level >= 0; --level)
+      for (const Index side : by_halvings[level]) {
+        if (work_.from(side) == none || squared_length(side) >= shortest_) continue;
+        if (halvings(side) < level) {
+          by_halvings[halvings(side)].push_back(side);
+        } else if (collapse(side, work_.from(side), work_.to(side)) ||
+                   collapse(side, work_.to(side), work_.from(side))) {
+          ++collapses;
+        }
       }
-    }
+    return collapses;
+  }
+
+  bool collapse(Index side, Index vertex, Index target) {
+    const Workpiece::Freedom freedom = work_.freedoms[vertex];
+    Workpiece::Fan fan;
+    if (freedom == Workpiece::Freedom::fixed ||
+        (freedom == Workpiece::Freedom::along_line && !work_.is_line(side)) ||
+        !work_.find_fan(vertex, fan))
+      return false;
+    // No edge may become long. One that is long already may grow, unless it is a line.
+    const auto becomes_long = [&](Index neighbour, bool is_line) {
+      const Vec3& end = work_.points[neighbour];
+      return (end - work_.points[target]).squaredNorm() > longest_ &&
+             (is_line || (end - work_.points[vertex]).squaredNorm() <= longest_);
+    };
+    if ((fan.last_neighbour != none && becomes_long(fan.last_neighbour, true)) ||
+        std::ranges::any_of(fan.corners(),
+                            [&](Index c) { return becomes_long(work_.to(c), work_.is_line(c)); }) ||
+        !work_.can_collapse(fan, target))
+      return false;
+    work_.collapse(fan, target);
+    return true;
   }
 
   void even_out_valences() {

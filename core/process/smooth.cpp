@@ -38,6 +38,7 @@ void restore_volumes(const Soup& before, const std::vector<std::uint8_t>& moves,
 std::vector<Vec3> smoothed_positions(const Soup& soup, std::span<const Index> chosen, int steps,
                                      const Progress& progress) {
   constexpr double shrink = 0.5, inflate = -0.53;
+  constexpr double sliver_share = 0.02;  // equilateral triangles have 0.43
   const Faces& faces = soup.faces;
   const Adjacency adjacency(faces, faces.vertices(), soup.vertex_count());
   const Lists& around = adjacency.corners_at;
@@ -52,12 +53,24 @@ std::vector<Vec3> smoothed_positions(const Soup& soup, std::span<const Index> ch
                    ? 1
                    : 0;
 
+  // Amid long slivers, the filter would throw a vertex far past its near neighbours.
+  const std::vector<Index> filtered = indices_where(count(moves), [&](Index v) {
+    double area = 0;
+    double squares = 0;
+    for (Index i = around.starts[v]; i < around.starts[v + 1]; ++i) {
+      const Vec3 side = soup.positions[neighbours[i][0]] - soup.positions[v];
+      area += side.cross(soup.positions[neighbours[i][1]] - soup.positions[v]).norm() / 2;
+      squares += side.squaredNorm();
+    }
+    return moves[v] != 0 && area > sliver_share * squares;
+  });
+
   Soup now{.positions = soup.positions, .faces = faces};
   std::vector<Vec3> next = now.positions;
   for (int pass = 0; pass < 2 * steps; ++pass, now.positions.swap(next)) {
     tell(progress, "smoothing", 0.5 * pass / steps);
-    parallel_for(count(moves), [&, &points = now.positions](Index v) {
-      if (moves[v] == 0) return;
+    parallel_for(count(filtered), [&, &points = now.positions](Index item) {
+      const Index v = filtered[item];
       Vec3 pull = Vec3::Zero();
       Vec3 normal = Vec3::Zero();
       for (Index i = around.starts[v]; i < around.starts[v + 1]; ++i) {

@@ -14,7 +14,7 @@ namespace {
 constexpr double least_cosine = 0.25;
 /// Two faces that meet more sharply than this, 155 degrees, are folded on to each other.
 constexpr double fold_cosine = -0.9;
-/// No step makes a triangle thinner than this, unless it was so before.
+/// No step makes a triangle thinner than this, unless it was nearly as thin before.
 constexpr double least_quality = 1e-3;
 constexpr double fin_quality = 0.2;
 
@@ -30,7 +30,7 @@ bool is_fit_successor(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& w
   if (!are_within(normal, side.cross(was - b), least_cosine)) return false;
   const double squares = side.squaredNorm() + (a - b).squaredNorm() + (a - c).squaredNorm();
   return 12 * normal.squaredNorm() > least_quality * least_quality * squares * squares ||
-         triangle_quality(a, b, c) >= triangle_quality(was, b, c);
+         triangle_quality(a, b, c) >= triangle_quality(was, b, c) / 2;
 }
 
 /// The vertices along a Morton curve.

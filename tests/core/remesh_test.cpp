@@ -11,6 +11,46 @@
 #include "hem/tests/support/support.h"
 
 namespace hem::test {
+namespace {
+
+/// A tube of long slivers between two cones, as CAD programs write it.
+Soup spindle(Index sides, double length) {
+  Soup soup;
+  for (const double z : {0.0, length})
+    for (Index i = 0; i < sides; ++i) {
+      const double angle = 2 * std::numbers::pi * i / sides;
+      soup.positions.emplace_back(std::cos(angle), std::sin(angle), z);
+    }
+  soup.positions.insert(soup.positions.end(), {{0, 0, -0.5}, {0, 0, length + 0.5}});
+  for (Index i = 0, before = sides - 1; i < sides; before = i++)
+    for (const Triangle& t : {Triangle{2 * sides, i, before},
+                              {2 * sides + 1, sides + before, sides + i},
+                              {before, i, sides + i},
+                              {before, sides + i, sides + before}})
+      soup.faces.push_back(t);
+  return soup;
+}
+
+}  // namespace
+
+TEST_CASE("remeshing thins out long slivers, and follows a finely drawn border") {
+  const Soup tube = spindle(2000, 10);
+  Soup disc{.positions = {tube.positions.begin(), tube.positions.begin() + 2000}};
+  disc.faces.push_back(tabulate<Index>(2000, std::identity{}));
+  for (const Soup& given : {tube, disc}) {
+    Soup soup = given;
+    remesh(soup, {.edge_length = 0.2});
+    CHECK(soup.faces.size() == about(area(given) / (0.433 * 0.2 * 0.2), 0.35));
+    CHECK(hausdorff(given, soup) < 0.06);  // the tips of the cones get blunt
+  }
+}
+
+TEST_CASE("smoothing leaves vertices amid long slivers where they are") {
+  const Soup given = spindle(2000, 0.3);
+  Soup soup = given;
+  smooth(soup);
+  CHECK(hausdorff(given, soup) < 1e-9);
+}
 
 TEST_CASE("remeshing a smooth surface gives even triangles that lie on it") {
   for (const Soup& given : {sphere(60), triangulated(torus(150, 20))}) {
