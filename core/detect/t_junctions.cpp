@@ -70,7 +70,10 @@ class Finder {
       const Index host = border[i];
       const Vec3& start = soup_.corner_position(host);
       const Vec3 along = soup_.side_vector(host);
-      const double reach = 2 * survey_.tolerance.gap + 1e-14 * along.norm();
+      // The widest gap that `measure` allows, and the way from a vertex to its spot.
+      const auto [gap, noise] = survey_.tolerance;
+      const double reach = std::clamp(along.norm() / 4, noise, gap) + 1e-14 * along.norm() +
+                           (survey_.has_shared_spots() ? gap : 0);
       tree.search_segment(start, along, reach, [&](Index item) {
         const Index spot = spots[item];
         if (spot == survey_.from(host) || spot == survey_.to(host)) return;

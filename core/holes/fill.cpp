@@ -44,15 +44,10 @@ class Filler {
         members_(options.sheet_depth ? group_by(faces_.size(), shells_.size(),
                                                 [&](Index f) { return shells_.class_of[f]; })
                                      : Lists{}),
-        holes_(rims_.size()) {}
+        holes_(tabulate<Hole>(count(rims_), [](Index r) { return Hole{{r}}; })) {}
 
   Filling run() && {
-    run_tasks(count(rims_), [&](Index r) {
-      tell(progress_, "measuring holes", static_cast<double>(r) / count(rims_));
-      holes_[r] = {{r}};
-      if (rims_[r].sides.size() <= options_.most_edges) holes_[r].cover = cover_alone(r);
-    });
-    std::vector<std::uint8_t> is_outer = find_outer_borders();
+    std::vector<std::uint8_t> is_outer = cover_holes();
     take_in_islands(is_outer);
     if (options_.sheet_depth) bridge_sheets(is_outer);
     leave_sheets_open(is_outer);
@@ -107,12 +102,25 @@ class Filler {
     return cover_in_space(rim, normals, edges_among(corners_along({&r, 1})));
   }
 
-  std::vector<std::uint8_t> find_outer_borders() const {
+  /// Covers the rims that are holes. Returns 1 for those that are outer borders instead.
+  std::vector<std::uint8_t> cover_holes() {
     const auto shell_areas = class_totals<double>(
         shells_, [&](Index face, double& total) { total += soup_.area_vector(face).norm(); });
     const auto two_sided_areas = class_totals<double>(shells_, [&](Index face, double& total) {
       if (!options_.is_two_sided.empty() && options_.is_two_sided[face] != 0)
         total += soup_.area_vector(face).norm();
+    });
+    const auto cover_where = [&](const auto& is_wanted) {
+      run_tasks(count(rims_), [&](Index r) {
+        tell(progress_, "measuring holes", static_cast<double>(r) / count(rims_));
+        if (!holes_[r].cover && rims_[r].sides.size() <= options_.most_edges && is_wanted(r))
+          holes_[r].cover = cover_alone(r);
+      });
+    };
+    // The border of a flat sheet is known for one without the work of covering it.
+    cover_where([&](Index r) {
+      return !rims_[r].is_flat(tolerance_.noise) ||
+             rims_[r].area.norm() < sheet_share * shell_areas[shell_of(r)];
     });
     const auto areas = tabulate<double>(count(rims_), [&](Index r) {
       return holes_[r].cover ? holes_[r].cover->area() : rims_[r].area.norm();
@@ -120,13 +128,15 @@ class Filler {
     std::vector<double> largest(shells_.size());
     for (Index r = 0; r < count(rims_); ++r)
       largest[shell_of(r)] = std::max(largest[shell_of(r)], areas[r]);
-    return tabulate<std::uint8_t>(count(rims_), [&](Index r) {
+    std::vector<std::uint8_t> is_outer = tabulate<std::uint8_t>(count(rims_), [&](Index r) {
       const Index shell = shell_of(r);
       if (two_sided_areas[shell] > shell_areas[shell] / 2)
         return areas[r] >= opening_share * shell_areas[shell];
       return areas[r] >= std::max(sheet_share * shell_areas[shell], 0.99 * largest[shell]) &&
              !(options_.sheet_depth && is_mouth(rims_[r], members_[shell]));
     });
+    cover_where([&](Index r) { return is_outer[r] == 0; });
+    return is_outer;
   }
 
   /// Whether a flat rim is the mouth of a tray: nearly all that its lid would cover lies well

@@ -92,7 +92,7 @@ SolidReport repair_support(Soup& soup, const SolidOptions& options) {
   triangulate(soup);
   if (options.precision.is_float32) round_positions(soup, options.precision.origin);
   SurfaceReport report = repair_surface(soup, {.tolerance = options.tolerance});
-  return {std::move(report.mended), {}, report.before, report.after, {}, report.settled};
+  return {std::move(report.mended), {}, report.before, report.after, {}, false, report.settled};
 }
 
 RepairReport repair_solids(Model& model, Format format, const RepairOptions& options) {
@@ -115,8 +115,12 @@ RepairReport repair_solids(Model& model, Format format, const RepairOptions& opt
     report.was_stopped |= !reports[i].is_finished;
   }
   // The last round of repair is itself an exact check, of positions that saving should not change.
-  const bool is_verified = !report.was_stopped && report.mended.empty();
-  if (!as_saved(model, format) && is_verified) return report;
+  const bool is_as_repaired = !as_saved(model, format) && !report.was_stopped;
+  if (is_as_repaired && report.mended.empty()) return report;
+  if (is_as_repaired && std::ranges::all_of(reports, &SolidReport::was_uncrossed)) {
+    const CheckReport surface = check(model, {.tolerance = options.surface.tolerance});
+    if (surface.ok() && surface.open_borders == 0) return report;
+  }
   CheckReport checked = check(model, {.goal = Goal::solid, .tolerance = options.surface.tolerance});
   for (const DefectKind kind : defect_kinds)
     if (!is_note(kind)) report.remaining[kind] = std::move(checked.defects[kind]);

@@ -111,6 +111,22 @@ bool part_vertices(Skin& skin, const Adjacency& adjacency) {
 
 }  // namespace
 
+bool has_contacts(const Skin& skin) {
+  const Faces& faces = skin.soup.faces;
+  const Adjacency adjacency(faces, faces.vertices(), skin.soup.vertex_count());
+  return any_index(skin.soup.vertex_count(), [&](Index vertex) {
+    if (adjacency.is_irregular[vertex] == 0) return false;
+    const std::span<const Index> corners = adjacency.corners_at[vertex];
+    Index corner = corners[0];
+    for (Index steps = 1; adjacency.is_pair(corner); ++steps) {
+      corner = faces.next(adjacency.radial[corner]);
+      if (corner == corners[0] || faces.vertex(corner) != vertex)
+        return corner != corners[0] || steps != count(corners);
+    }
+    return true;
+  });
+}
+
 bool part_contacts(Skin& skin) {
   const auto connect = [&] {
     return Adjacency(skin.soup.faces, skin.soup.faces.vertices(), skin.soup.vertex_count());

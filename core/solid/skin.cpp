@@ -64,8 +64,14 @@ void Skin::keep(std::span<const Index> kept) {
 }
 
 bool Skin::weld() {
-  const std::vector<Index> first = first_at_same_position(soup.positions);
-  bool has_changed = false;
+  const std::vector<std::uint8_t> is_used = used_vertices(soup);
+  const std::vector<Index> used =
+      indices_where(count(is_used), [&](Index v) { return is_used[v] != 0; });
+  const std::vector<Index> leaders = first_at_same_position(
+      count(used), [&](Index i) -> const Vec3& { return soup.positions[used[i]]; });
+  if (!any_index(count(used), [&](Index i) { return leaders[i] != i; })) return false;
+  std::vector<Index> first = large_vector<Index>(is_used.size());
+  parallel_for(count(used), [&](Index i) { first[used[i]] = used[leaders[i]]; });
   for (const Index corner : indices_where(soup.faces.corner_count(), [&](Index c) {
          return first[soup.faces.vertex(c)] != soup.faces.vertex(c);
        })) {
@@ -74,11 +80,9 @@ bool Skin::weld() {
     kept = {std::max(kept.drift, vertices[vertex].drift),
             std::max(kept.heat, vertices[vertex].heat), kept.is_given, true};
     vertex = first[vertex];
-    has_changed = true;
   }
-  if (has_changed)
-    keep(indices_where(count(sources), [&](Index t) { return is_simple_ring(triangles()[t]); }));
-  return has_changed;
+  keep(indices_where(count(sources), [&](Index t) { return is_simple_ring(triangles()[t]); }));
+  return true;
 }
 
 std::vector<Index> Skin::flat_triangles() const {

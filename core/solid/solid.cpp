@@ -2,6 +2,7 @@
 
 #include "hem/core/detect/ledger.h"
 #include "hem/core/holes/fill.h"
+#include "hem/core/solid/contacts.h"
 #include "hem/core/solid/settle.h"
 #include "hem/core/solid/slabs.h"
 #include "hem/core/solid/write_back.h"
@@ -60,7 +61,10 @@ class SolidRepair {
     thickness_ = std::max(
         options_.thickness.value_or(box.isEmpty() ? 0 : 5e-4 * box.diagonal().norm()), 16 * grain_);
 
-    apply(triangulation(soup_));
+    if (!soup_.faces.all_triangles()) {
+      round_positions();  // first, or it could turn thin triangles over
+      apply(triangulation(soup_));
+    }
     if (surface.after.shells > 1 || !surface.borders.empty()) drop_backs();
     return has_changed_ ? repair_again().borders : std::move(surface.borders);
   }
@@ -126,16 +130,19 @@ class SolidRepair {
     const bool has_welded = skin.weld();
     const std::vector<Index> flat = skin.flat_triangles();
     skin.drop(flat);
-    const bool is_manifold = !has_changed_ && !has_welded && flat.empty();
+    // A void behind a sheet is a shell of its own, which has yet to go.
+    const bool is_sound = !has_welded && flat.empty() && (linings_.empty() || shells.size() == 1) &&
+                          !(has_changed_ && has_contacts(skin));
     const std::vector<Crossing> crossings =
         find_crossings(skin.soup.positions, skin.triangles(), options_.progress);
-    if (is_manifold && crossings.empty() && shells.size() == 1) return {};
+    if (is_sound && crossings.empty() && shells.size() == 1 && (!has_changed_ || volume(soup_) > 0))
+      return {};
     if (takes_notes) note(skin, crossings);
 
     for (Skin::Vertex& vertex : skin.vertices) vertex.is_fresh = false;
     shells = Partition::by_label(gather(shells.class_of, skin.sources), shells.size());
     const Union united = unite(skin, shells, crossings, Inside::any_shell, options_.progress);
-    if (united.has_changed || !is_manifold) skin_ = std::move(skin);
+    if (united.has_changed || !is_sound) skin_ = std::move(skin);
     if (takes_notes && crossings.empty())
       ledger().add_faces(DefectKind::self_intersection, united.buried);
     std::vector<Index> flaps;
@@ -160,6 +167,7 @@ class SolidRepair {
       thicken(flaps, patch);
       first_union(false);
     }
+    report_.was_uncrossed = !skin_;
     if (!skin_) return;
     has_changed_ = true;
     std::vector<std::uint8_t> is_back(soup_.vertex_count());

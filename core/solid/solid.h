@@ -29,7 +29,8 @@ struct SolidReport {
   Census before;
   Census after;
   SolidChanges changes;
-  bool is_finished = false;  ///< false if `progress` said to stop
+  bool was_uncrossed = false;  ///< the result is the very faces in which a search found no crossing
+  bool is_finished = false;    ///< false if `progress` said to stop
 };
 
 /// Makes a soup the boundary of a solid: closed, manifold and free of self-intersections, exactly,
