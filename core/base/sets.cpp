@@ -9,7 +9,10 @@ namespace hem {
 std::vector<Index> rank_all(std::vector<Index>& items) {
   Index low = none;
   Index end = 0;
-  for (const Index item : items) low = std::min(low, item), end = std::max(end, item + 1);
+  for (const Index item : items) {
+    low = std::min(low, item);
+    end = std::max(end, item + 1);
+  }
   if (low == none) return {};
   std::vector<Index> set;
   std::vector<Index> ranks;  // a table, where that is less work than sorting

@@ -75,14 +75,20 @@ class JunctionPairing {
     const auto mark = [&](Index side) {
       if (std::exchange(dangles[sheet(side)], 1) == 0) pending.push_back(sheet(side));
     };
+    Lists left = junctions_;  // sides that dangle are moved before the starts, and not seen again
     const auto inspect = [&](Index j) {
       Index first = none;
-      for (const Index side : junctions_[j]) {
-        if (dangles[sheet(side)] != 0) continue;
+      for (Index item = left.starts[j]; item < junctions_.starts[j + 1]; ++item) {
+        const Index side = left.items[item];
+        if (dangles[sheet(side)] != 0) {
+          std::swap(left.items[item], left.items[left.starts[j]++]);
+          continue;
+        }
         if (first != none && !survey_.are_stacked(first, side)) return;
         first = side;
       }
-      for (const Index side : junctions_[j]) mark(side);
+      for (; left.starts[j] < junctions_.starts[j + 1]; ++left.starts[j])
+        mark(left.items[left.starts[j]]);
     };
     for (const Index side : survey_.suspect_sides())
       if (twin_[side] == none && at_junction[side] == 0) mark(side);

@@ -1,5 +1,6 @@
 #include "hem/core/detect/overlaps.h"
 
+#include "hem/core/base/sets.h"
 #include "hem/core/geometry/crossings.h"
 #include "hem/core/geometry/triangle_pair.h"
 #include "hem/core/geometry/winding.h"
@@ -78,9 +79,8 @@ Lists find_self_intersections(const Soup& soup, const Lists& borders, const Orig
   Facets facets = facets_of(soup, origins);
   std::vector<Crossing> pairs = find_crossings(soup.positions, facets.triangles);
   for (Crossing& pair : pairs) pair = {facets.faces[pair[0]], facets.faces[pair[1]]};
-  std::ranges::sort(pairs);
   Lists found;
-  for_each_run(pairs, std::identity{}, [&](std::span<Crossing> run) { found.push_back(run[0]); });
+  for (const Crossing& pair : as_set(std::move(pairs))) found.push_back(pair);
   for (const Index face : find_buried_shells(soup, std::move(facets), borders, found))
     found.push_back({&face, 1});
   return found;

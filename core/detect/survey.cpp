@@ -119,15 +119,26 @@ void Survey::gather_near_misses(std::vector<std::uint8_t>& focus) {
   const Bvh tree(count(open), [&](Index i) { return Box(soup.positions[open[i]]); });
   DisjointSets tight(count(open));
   DisjointSets loose(count(open));
-  parallel_for(count(open), [&](Index i) {
-    const Vec3& p = soup.positions[open[i]];
-    const Box around(p.array() - reach[i], p.array() + reach[i]);
+  parallel_for(count(tree.nodes()), [&](Index number) {
+    const Bvh::Node& leaf = tree.nodes()[number];
+    if (!leaf.is_leaf()) return;
+    // One search serves the whole leaf.
+    const auto members = std::span(tree.items()).subspan(leaf.begin, leaf.size());
+    const double most = reach[std::ranges::max(members, {}, [&](Index i) { return reach[i]; })];
+    const Box around(leaf.low.array() - most, leaf.high.array() + most);
     tree.search_box(around, [&](Index j) {
-      const double distance = (soup.positions[open[j]] - p).norm();
-      if (j < i && distance <= std::min(reach[i], reach[j]) && deform_alike(soup, open[i], open[j]))
-        (distance <= tolerance.noise ? tight : loose).join(i, j);
+      const Vec3& p = soup.positions[open[j]];
+      if (!touch(around, Box(p))) return;
+      for (const Index i : members) {
+        const double squared = (soup.positions[open[i]] - p).squaredNorm();
+        if (squared > most * most || j >= i) continue;
+        const double distance = std::sqrt(squared);
+        if (distance <= std::min(reach[i], reach[j]) && deform_alike(soup, open[i], open[j]))
+          (distance <= tolerance.noise ? tight : loose).join(i, j);
+      }
     });
   });
+
   // What differs only by rounding goes first. It may close the edges that would otherwise draw the
   // two sides of a very thin wall together.
   const auto has_joined = [&](DisjointSets& sets) {

@@ -74,10 +74,13 @@ class Finder {
       const auto [gap, noise] = survey_.tolerance;
       const double reach = std::clamp(along.norm() / 4, noise, gap) + 1e-14 * along.norm() +
                            (survey_.has_shared_spots() ? gap : 0);
+      const double widest = reach * reach * along.squaredNorm();
+      const Index from = survey_.from(host);
+      const Index to = survey_.to(host);
       tree.search_segment(start, along, reach, [&](Index item) {
         const Index spot = spots[item];
-        if (spot == survey_.from(host) || spot == survey_.to(host)) return;
-        if ((soup_.positions[spot] - start).cross(along).norm() > reach * along.norm()) return;
+        if ((soup_.positions[spot] - start).cross(along).squaredNorm() > widest) return;
+        if (spot == from || spot == to) return;
         if (touches(faces_.face_of(host), spot)) return;
         if (!follows_edge(soup_, spot, faces_.vertex(host), faces_.vertex(faces_.next(host))))
           return;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "hem/core/base/sets.h"
 #include "hem/core/soup/measure.h"
 
 namespace hem {
@@ -37,9 +38,8 @@ Box bulk_of(std::vector<Vec3> sample) {
 /// are no sign of rounding, so many different values must need the last digit.
 double decimal_step(std::span<const Vec3> sample) {
   std::vector<double> values;
-  for (const Vec3& p : sample) values.insert(values.end(), p.begin(), p.end());
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  for (const Vec3& p : sample) append(values, p);
+  values = as_set(std::move(values));
   std::ptrdiff_t coarser = 0;
   double scale = 1;
   for (int digits = 0; digits < 10; ++digits, scale *= 10) {

@@ -14,6 +14,11 @@ inline double squared_gap(const Vec3& point, const Box& box) {
   return (box.min() - point).cwiseMax(point - box.max()).cwiseMax(0).squaredNorm();
 }
 
+/// `Box::intersects` with one branch instead of six, which a search would often mispredict.
+inline bool touch(const Box& a, const Box& b) {
+  return (a.min() - b.max()).cwiseMax(b.min() - a.max()).maxCoeff() <= 0;
+}
+
 /// A bounding-volume hierarchy over finite boxes, split near medians so that neither outliers nor
 /// clusters unbalance it.
 class Bvh {
@@ -112,7 +117,7 @@ class Bvh {
   /// Visits the items whose boxes may touch `query`.
   template <class Visit>
   void search_box(const Box& query, const Visit& visit) const {
-    search([&](const Box& box) { return box.intersects(query); }, visit);
+    search([&](const Box& box) { return touch(box, query); }, visit);
   }
 
   /// Visits the items whose boxes may come within `margin` of `from + t * along`, 0 <= t <= 1.
@@ -122,8 +127,14 @@ class Bvh {
     // A huge finite factor stands in for 1/0, which would give NaN on a box's face.
     const Eigen::Array3d inverse = along.array().inverse().min(1e300).max(-1e300);
     const Eigen::Array3d pad = margin + 1e-14 * (along.norm() + from.array().abs());
+    const Box around((from + along.cwiseMin(0)).array() - pad,
+                     (from + along.cwiseMax(0)).array() + pad);
+    const double length = along.lpNorm<1>();
     search(
         [&](const Box& box) {
+          // Boxes alone decide about nodes that are larger than the segment.
+          if (!touch(box, around)) return false;
+          if (box.sizes().sum() > 4 * length) return true;
           const Eigen::Array3d low = ((box.min() - from).array() - pad) * inverse;
           const Eigen::Array3d high = ((box.max() - from).array() + pad) * inverse;
           return std::max(low.min(high).maxCoeff(), 0.0) <= std::min(low.max(high).minCoeff(), 1.0);

@@ -167,7 +167,10 @@ bool Delaunay::add_wall(Index from, Index to, Index label, const Meet& meet) {
 Index Delaunay::extend_wall(Index from, Index to, Index label, const Meet& meet) {
   Index reached = none;
   const Index wedge = find_leaving(from, [&](Index side) {
-    if (end(side) == to || apex(side) == to) return reached = to, true;
+    if (end(side) == to || apex(side) == to) {
+      reached = to;
+      return true;
+    }
     const int right = turn(from, end(side), to);
     const int left = right < 0 ? 1 : turn(from, apex(side), to);
     if (left > 0) return false;

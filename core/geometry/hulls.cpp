@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hem/core/geometry/triangle_pair.h"
+
 namespace hem {
 namespace {
 
@@ -68,10 +70,10 @@ void Hulls::Hull::fit(const Vec3& along, const Vec3& beside, std::span<const Vec
   lower.value += 2 * margin;
 }
 
-Hulls::Corners Hulls::Hull::corners_seen_from(const Hull& other) const {
+Hulls::Vertices Hulls::Hull::vertices_seen_from(const Hull& other) const {
   const Eigen::Matrix3d turn = other.axes * axes.transpose();
   const Vec3 start = other.axes * (origin - other.origin);
-  Corners corners;
+  Vertices corners;
   for (int end = 0; end < 2; ++end) {
     const double x = end * length;
     const Eigen::Array2d high = upper.value + x * upper.slope;
@@ -87,7 +89,7 @@ Hulls::Corners Hulls::Hull::corners_seen_from(const Hull& other) const {
 }
 
 /// Whether all the points, as seen from here, lie beyond one of the six faces.
-bool Hulls::Hull::is_clear_of(const Corners& points) const {
+bool Hulls::Hull::is_clear_of(const Vertices& points) const {
   const auto x = points.col(0);
   const double margin = hull_margin * points.abs().maxCoeff();
   for (int k = 0; k < 2; ++k)
@@ -154,10 +156,10 @@ Hulls::Hull Hulls::around(std::span<const Vec3> points, std::span<const Triangle
                             [v](const Triangle& t) { return std::ranges::count(t, v) > 0; }))
       hull.hub = v;
   if (hull.hub == none) return hull;
-  for (Triangle t : triangles) {
-    std::ranges::rotate(t, std::ranges::find(t, hull.hub));
-    const Vec3 u = (points[t[1]] - points[hull.hub]).stableNormalized();
-    const Vec3 v = (points[t[2]] - points[hull.hub]).stableNormalized();
+  for (const Triangle& t : triangles) {
+    const auto [hub, b, c] = corners_of(points, starting_at(t, hull.hub));
+    const Vec3 u = (b - hub).stableNormalized();
+    const Vec3 v = (c - hub).stableNormalized();
     const double bulge = (u - v).squaredNorm() / 4 + hull_margin;  // of the arc over its chord
     hull.directions.extend(Box(u.cwiseMin(v).array() - bulge, u.cwiseMax(v).array() + bulge));
   }
@@ -171,7 +173,7 @@ Hulls::Hull Hulls::around_children(Index first) const {
   for (Index k = 0; k < 2; ++k) {
     const Index number = hull_of_[first + k];
     const Hull child = number == none ? around(nodes_[first + k].bounds()) : hulls_[number];
-    const Corners own = child.corners_seen_from({});
+    const Vertices own = child.vertices_seen_from({});
     for (Index i = 0; i < 8; ++i) corners[8 * k + i] = own.row(i);
     if (number == none) continue;
     for (Index i = 0; i < 2; ++i)
@@ -189,19 +191,20 @@ bool Hulls::are_apart(Index a, Index b) const {
   if (hull_of_[a] == none) std::swap(a, b);
   const Hull& first = hulls_[hull_of_[a]];
   if (hull_of_[b] == none)
-    return first.is_clear_of(around(nodes_[b].bounds()).corners_seen_from(first));
+    return first.is_clear_of(around(nodes_[b].bounds()).vertices_seen_from(first));
   const Hull& second = hulls_[hull_of_[b]];
   if (first.hub != none && first.hub == second.hub)
     return !first.directions.intersects(second.directions);
-  const Corners others = second.corners_seen_from(first);
-  if (first.is_clear_of(others) || second.is_clear_of(first.corners_seen_from(second))) return true;
+  const Vertices others = second.vertices_seen_from(first);
+  if (first.is_clear_of(others) || second.is_clear_of(first.vertices_seen_from(second)))
+    return true;
 
   // Two long ones that pass each other askew are parted by a plane along both.
   const Vec3 along = first.axes * second.axes.row(0).transpose();
-  const auto heights = [&](const Corners& corners) -> Eigen::Array<double, 8, 1> {
+  const auto heights = [&](const Vertices& corners) -> Eigen::Array<double, 8, 1> {
     return along.y() * corners.col(2) - along.z() * corners.col(1);
   };
-  const auto here = heights(first.corners_seen_from(first));
+  const auto here = heights(first.vertices_seen_from(first));
   const auto there = heights(others);
   return here.maxCoeff() < there.minCoeff() || there.maxCoeff() < here.minCoeff();
 }

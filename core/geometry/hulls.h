@@ -27,7 +27,7 @@ class Hulls {
   }
 
  private:
-  using Corners = Eigen::Array<double, 8, 3>;
+  using Vertices = Eigen::Array<double, 8, 3>;
 
   /// A turned box that tapers along its x axis.
   struct Hull {
@@ -44,8 +44,8 @@ class Hulls {
     Box directions{};  // around their unit directions from it
 
     void fit(const Vec3& along, const Vec3& beside, std::span<const Vec3> points);
-    Corners corners_seen_from(const Hull& other) const;
-    bool is_clear_of(const Corners& points) const;
+    Vertices vertices_seen_from(const Hull& other) const;
+    bool is_clear_of(const Vertices& points) const;
     double squared_gap(const Vec3& point) const;
   };
 

@@ -22,14 +22,8 @@ double cross(const Vec2& u, const Vec2& v) { return u.x() * v.y() - u.y() * v.x(
 
 /// The ring seen along the axis nearest to its normal, counter-clockwise. Coordinates stay exact.
 std::vector<Vec2> project(std::span<const Vec3> ring, const Vec3& normal) {
-  int axis = 0;
-  normal.cwiseAbs().maxCoeff(&axis);
-  int x = (axis + 1) % 3;
-  int y = (axis + 2) % 3;
-  if (normal[axis] < 0) std::swap(x, y);
-  std::vector<Vec2> points;
-  points.reserve(ring.size());
-  for (const Vec3& p : ring) points.emplace_back(p[x], p[y]);
+  std::vector<Vec2> points(ring.size());
+  std::ranges::transform(ring, points.begin(), View::facing(normal));
   return points;
 }
 

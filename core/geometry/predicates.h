@@ -36,6 +36,12 @@ struct View {
 
   /// From the positive end of an axis.
   static View along(int axis) { return {(axis + 1) % 3, (axis + 2) % 3}; }
+  /// Along the axis that is nearest to a normal, from the side that it points to.
+  static View facing(const Vec3& normal) {
+    int axis = 0;
+    normal.cwiseAbs().maxCoeff(&axis);
+    return normal[axis] < 0 ? along(axis).mirrored() : along(axis);
+  }
   int axis() const { return 3 - x - y; }
   View mirrored() const { return {y, x}; }
   Vec2 operator()(const Vec3& p) const { return {p[x], p[y]}; }

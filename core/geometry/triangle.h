@@ -24,10 +24,10 @@ inline Vec3 nearest_shares(const Vec3& p, const Vec3& a, const Vec3& b, const Ve
   for (int k = 0; k < 3; ++k) {
     if (in_plane[(k + 2) % 3] >= 0) continue;  // only a side that faces `p` can be nearest
     const Vec3 &from = *corners[k], side = *corners[(k + 1) % 3] - from;
-    const double along = std::fmin(std::fmax((p - from).dot(side) / side.squaredNorm(), 0), 1);
+    const double along = std::min(1.0, std::max(0.0, (p - from).dot(side) / side.squaredNorm()));
     if (const double gap = (p - from - along * side).squaredNorm(); gap < least) {
       least = gap;
-      best[k] = 1 - along, best[(k + 1) % 3] = along, best[(k + 2) % 3] = 0;
+      best = (1 - along) * Vec3::Unit(k) + along * Vec3::Unit((k + 1) % 3);
     }
   }
   return best;

@@ -15,6 +15,12 @@ inline Corners corners_of(std::span<const Vec3> points, const Triangle& t) {
   return {points[t[0]], points[t[1]], points[t[2]]};
 }
 
+/// The triangle, turned to start at one of its vertices.
+inline Triangle starting_at(Triangle t, Index vertex) {
+  std::ranges::rotate(t, std::ranges::find(t, vertex));
+  return t;
+}
+
 inline Box box_of(std::span<const Vec3> points, const Triangle& t) {
   return {points[t[0]].cwiseMin(points[t[1]]).cwiseMin(points[t[2]]),
           points[t[0]].cwiseMax(points[t[1]]).cwiseMax(points[t[2]])};
@@ -29,10 +35,7 @@ bool triangles_cross(std::span<const Vec3> points, const Triangle& s, const Tria
 class Screen {
  public:
   Screen(std::span<const Vec3> points, const Triangle& t) : points_(points), triangle_(t) {
-    const Vec3 normal = (points[t[1]] - points[t[0]]).cross(points[t[2]] - points[t[0]]);
-    int axis = 0;
-    normal.cwiseAbs().maxCoeff(&axis);
-    view_ = normal[axis] > 0 ? View::along(axis) : View::along(axis).mirrored();
+    view_ = View::facing((points[t[1]] - points[t[0]]).cross(points[t[2]] - points[t[0]]));
     for (std::size_t k = 0; k < 3; ++k) corners_[k] = view_(points[t[k]]);
     is_usable_ = quick_orientation(corners_[0], corners_[1], corners_[2]) > 0;
   }

@@ -108,8 +108,12 @@ std::optional<std::vector<Triangle>> left_of(const Delaunay& mesh,
     if (is_inside[entry / 3]) continue;
     is_inside[entry / 3] = true;
     inside.push_back(mesh.triangles()[entry / 3]);
-    for (Index side = entry / 3 * 3; side < entry / 3 * 3 + 3; ++side)
-      mesh.is_wall(side) ? void(++walls_met) : pending.push_back(mesh.twin(side));
+    for (Index side = entry / 3 * 3; side < entry / 3 * 3 + 3; ++side) {
+      if (mesh.is_wall(side))
+        ++walls_met;
+      else
+        pending.push_back(mesh.twin(side));
+    }
   }
   return walls_met == walls.size() ? std::optional(std::move(inside)) : std::nullopt;
 }
@@ -159,6 +163,16 @@ std::optional<Cover> cover_from_the_front(std::span<const Rim* const> rims) {
   if (!inside) return std::nullopt;
   for (const Triangle& t : *inside)
     cover.triangles.push_back({in_cover[t[0]], in_cover[t[1]], in_cover[t[2]]});
+  return cover;
+}
+
+std::optional<Cover> cover_as_polygon(const Rim& rim, const EdgeExists& edge_exists) {
+  Cover cover{rim.points, {}};
+  triangulate_polygon(rim.points, edge_exists, cover.triangles);
+  const auto faces_front = [&, view = rim.view()](const Triangle& t) {
+    return view.orientation(rim.points[t[0]], rim.points[t[1]], rim.points[t[2]]) > 0;
+  };
+  if (!std::ranges::all_of(cover.triangles, faces_front)) return std::nullopt;
   return cover;
 }
 

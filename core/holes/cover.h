@@ -21,6 +21,9 @@ struct Cover {
 /// rims cross in that view.
 std::optional<Cover> cover_from_the_front(std::span<const Rim* const> rims);
 
+/// Covers a flat rim with the triangles that it would have as a face. Fails if any is turned over.
+std::optional<Cover> cover_as_polygon(const Rim& rim, const EdgeExists& edge_exists);
+
 /// The band between two rims that run opposite ways.
 Cover cover_between(const Rim& a, const Rim& b);
 

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "hem/core/base/sets.h"
 #include "hem/core/detect/tolerance.h"
 #include "hem/core/geometry/bvh.h"
 #include "hem/core/geometry/crossings.h"
@@ -18,6 +19,9 @@ constexpr double sheet_share = 0.75;
 
 /// The same, for a two-sided shell.
 constexpr double opening_share = 0.01;
+
+/// On an arc of more sides, Delaunay's triangles get too low to survive rounding.
+constexpr std::size_t finely_drawn = 2000;
 
 /// The faces, sorted into the pieces that hang together through vertices or rims.
 Partition pieces_along(const Soup& soup, std::span<const Rim> rims) {
@@ -93,13 +97,16 @@ class Filler {
   Cover cover_alone(Index r) const {
     const Rim& rim = rims_[r];
     if (rim.sides.size() == 3) return {rim.points, {{0, 1, 2}}};
+    const EdgeExists edge_exists = edges_among(corners_along({&r, 1}));
+    if (rim.is_flat(tolerance_.noise) && rim.sides.size() > finely_drawn)
+      if (std::optional<Cover> cover = cover_as_polygon(rim, edge_exists)) return std::move(*cover);
     if (rim.is_flat(tolerance_.noise) || (rim.sides.size() > 100 && rim.warp < rim.radius / 4))
       if (std::optional<Cover> cover = cover_from_the_front(std::array{&rim}))
         return std::move(*cover);
     std::vector<Vec3> normals;
     for (const Index side : rim.sides)
       normals.push_back(soup_.area_vector(faces_.face_of(side)).normalized());
-    return cover_in_space(rim, normals, edges_among(corners_along({&r, 1})));
+    return cover_in_space(rim, normals, edge_exists);
   }
 
   /// Covers the rims that are holes. Returns 1 for those that are outer borders instead.
@@ -193,6 +200,7 @@ class Filler {
 
   /// A rim that runs the other way inside a hole is an island's, unless that hole is an island too.
   void take_in_islands(const std::vector<std::uint8_t>& is_outer) {
+    if (std::ranges::count(is_outer, 0) == 0) return;
     const std::vector<Index> around = find_surrounding_rims(rims_, tolerance_.gap);
     const Lists within = group_by(count(rims_), count(rims_), [&](Index r) { return around[r]; });
     std::vector<Index> order =
@@ -240,9 +248,7 @@ class Filler {
     });
     if (bulging.empty()) return;
     std::vector<Vec3> points = soup_.positions;
-    std::vector<Triangle> triangles = corner_triangles(soup_);
-    for (Triangle& t : triangles)
-      for (Index& corner : t) corner = faces_.vertex(corner);
+    std::vector<Triangle> triangles = vertex_triangles(soup_);
     const Index given = count(triangles);
     std::vector<Index> owners;
     for (const Index h : bulging) {
@@ -276,11 +282,9 @@ class Filler {
       }
       spacing.push_back(total / (count(around) + 1));
     }
-    std::ranges::sort(touching);
     Collar collar;
-    for_each_run(touching, std::identity{}, [&](std::span<Index> run) {
-      append_corner_triangles(soup_, run[0], collar.triangles);
-    });
+    for (const Index face : as_set(std::move(touching)))
+      append_corner_triangles(soup_, face, collar.triangles);
     for (Triangle& t : collar.triangles)
       for (Index& corner : t) {
         const auto [entry, is_new] =

@@ -66,12 +66,6 @@ void follow_gaps(const Soup& soup, std::span<const Index> sides, std::span<const
 
 }  // namespace
 
-View Rim::view() const {
-  int axis = 0;
-  area.cwiseAbs().maxCoeff(&axis);
-  return area[axis] > 0 ? View::along(axis) : View::along(axis).mirrored();
-}
-
 std::vector<Rim> find_rims(const Soup& soup, const Lists& borders) {
   const Faces& faces = soup.faces;
   const std::vector<Index> spot = first_at_same_position(

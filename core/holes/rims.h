@@ -17,7 +17,7 @@ struct Rim {
   bool is_flat(double noise) const { return warp <= std::max(noise, 2e-3 * radius); }
 
   /// The view in which it is largest, and counter-clockwise.
-  View view() const;
+  View view() const { return View::facing(area); }
 };
 
 /// The rims of some border loops. A loop that touches itself has several, and a slit has none.

@@ -86,9 +86,8 @@ Quadric Collapser::quadric_of(Index vertex) const {
       lines.add_plane((across / area).cross(back).normalized(),
                       work.twin(Workpiece::previous(c)) == none ? 1 : 0.5F);
   });
-  for (float Quadric::* term :
-       {&Quadric::xx, &Quadric::yy, &Quadric::zz, &Quadric::xy, &Quadric::xz, &Quadric::yz})
-    quadric.*term += quadric.weight * lines.*term;
+  quadric.squares += quadric.weight * lines.squares;
+  quadric.products += quadric.weight * lines.products;
   quadric.weight = std::max(quadric.weight, 1.F);
   return quadric;
 }
@@ -165,7 +164,11 @@ float Collapser::attribute_cost(const Workpiece::Fan& fan, Index target) const {
 
 Index Collapser::try_vertex(Index vertex, float limit, Index begin, Index end) {
   Workpiece::Fan fan;
-  if (!work.find_fan(vertex, fan)) return costs[vertex] = never, 0;
+  const auto stay = [&](float cost) -> Index {
+    costs[vertex] = cost;
+    return 0;
+  };
+  if (!work.find_fan(vertex, fan)) return stay(never);
   const auto is_outside = [&](Index v) { return v != none && (v < begin || v >= end); };
   if (is_outside(fan.last_neighbour) ||
       std::ranges::any_of(fan.corners(), [&](Index c) { return is_outside(work.to(c)); }))
@@ -183,7 +186,7 @@ Index Collapser::try_vertex(Index vertex, float limit, Index begin, Index end) {
   });
   for (const std::span ways(slots.data(), size); !ways.empty();) {
     Way& best = *std::ranges::min_element(ways, {}, &Way::cost);
-    if (!(best.cost <= limit)) return costs[vertex] = std::fmin(best.cost, never), 0;
+    if (!(best.cost <= limit)) return stay(std::fmin(best.cost, never));
     if (!std::exchange(best.is_priced, true)) {
       best.cost += attribute_cost(fan, best.target);
     } else if (!keeps_course(fan, best.target) || !work.can_collapse(fan, best.target)) {
@@ -202,7 +205,7 @@ Index Collapser::try_vertex(Index vertex, float limit, Index begin, Index end) {
       return work.collapse(fan, best.target);
     }
   }
-  return costs[vertex] = never, 0;
+  return stay(never);
 }
 
 void Collapser::relax() {

@@ -19,10 +19,7 @@ constexpr Index most_rivals = 256;
 constexpr double rivals_lead = 0.999 * 0.999;
 
 std::vector<Triangle> finite_triangles(const Soup& soup) {
-  std::vector<Triangle> triangles = corner_triangles(soup);
-  parallel_for(count(triangles), [&](Index t) {
-    for (Index& corner : triangles[t]) corner = soup.faces.vertex(corner);
-  });
+  std::vector<Triangle> triangles = vertex_triangles(soup);
   if (!std::ranges::all_of(soup.positions, is_finite))
     std::erase_if(triangles, [&](const Triangle& t) {
       return !is_finite(soup.positions[t[0]] + soup.positions[t[1]] + soup.positions[t[2]]);
@@ -32,8 +29,11 @@ std::vector<Triangle> finite_triangles(const Soup& soup) {
 
 struct Tally {
   Distance distance;
-
   Index hint = 0;
+
+  void note(double gap, const Vec3& point) {
+    if (gap > distance.largest) distance = {gap, distance.mean, point};
+  }
 };
 
 }  // namespace
@@ -86,7 +86,7 @@ Distance Surface::distance_to(const Surface& other, bool needs_mean) const {
     const auto measure = [&](const Vec3& point) {
       const double gap =
           other.distance_to(point, tally.hint, needs_mean ? 0 : tally.distance.largest);
-      if (gap > tally.distance.largest) tally.distance.largest = gap, tally.distance.where = point;
+      tally.note(gap, point);
       return gap;
     };
     for (const Index vertex : t)
@@ -107,12 +107,11 @@ Distance Surface::distance_to(const Surface& other, bool needs_mean) const {
                                         n);
       }
   };
-  Distance distance = fold(count(triangles_), Tally(), add, [](Tally& total, const Tally& part) {
-                        total.distance.mean += part.distance.mean;
-                        if (part.distance.largest > total.distance.largest)
-                          total.distance.largest = part.distance.largest,
-                          total.distance.where = part.distance.where;
-                      }).distance;
+  const auto merge = [](Tally& total, const Tally& part) {
+    total.distance.mean += part.distance.mean;
+    total.note(part.distance.largest, part.distance.where);
+  };
+  Distance distance = fold(count(triangles_), Tally(), add, merge).distance;
   distance.mean = all > 0 ? distance.mean / all : distance.largest;
   return distance;
 }

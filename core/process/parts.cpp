@@ -29,6 +29,13 @@ Defects repair_surfaces(Model& model, const Progress& progress) {
   return all;
 }
 
+void append_vertices(const Soup& soup, const DefectList& defects, std::vector<Index>& vertices) {
+  for (Index i = 0; i < defects.size(); ++i) {
+    append(vertices, defects[i].vertices);
+    for (const Index face : defects[i].faces) append(vertices, soup.faces[face]);
+  }
+}
+
 void keep_borders_apart(Soup& soup) {
   constexpr int most_rounds = 12;
   for (int round = 0; round < most_rounds; ++round) {
@@ -38,11 +45,7 @@ void keep_borders_apart(Soup& soup) {
     for (const DefectKind kind : {DefectKind::crack, DefectKind::t_junction,
                                   DefectKind::degenerate_face, DefectKind::duplicate_face,
                                   DefectKind::non_manifold_edge, DefectKind::non_manifold_vertex})
-      for (Index i = 0; i < found[kind].size(); ++i) {
-        const Defect defect = found[kind][i];
-        append(troubled, defect.vertices);
-        for (const Index face : defect.faces) append(troubled, soup.faces[face]);
-      }
+      append_vertices(soup, found[kind], troubled);
     if (troubled.empty()) return;
     troubled = as_set(std::move(troubled));
     const double step = 2 * tolerance_for(soup).gap;
@@ -70,8 +73,8 @@ void make_triangles(Model& model) {
     Soup& soup = model.parts[i].soup;
     if (soup.faces.all_triangles()) return;
     triangulate(soup);
-    make_manifold(soup,
-                  {});  // a polygon may have left no choice but a flat triangle or a double edge
+    // A polygon may have left no choice but a flat triangle or a double edge.
+    make_manifold(soup, {});
   });
 }
 

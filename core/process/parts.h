@@ -12,6 +12,9 @@ Defects repair_surfaces(Model& model, const Progress& progress);
 /// Cuts the polygons of sound surfaces into triangles that are sound surfaces too.
 void make_triangles(Model& model);
 
+/// Appends the vertices of some defects of a soup, and those of their faces.
+void append_vertices(const Soup& soup, const DefectList& defects, std::vector<Index>& vertices);
+
 /// Borders that a change has brought together would pass for cracks, and the next repair would weld
 /// them. This draws them back and lifts them, by a few times the tolerance.
 void keep_borders_apart(Soup& soup);

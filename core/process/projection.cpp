@@ -23,7 +23,9 @@ Place project(const Workpiece& surface, Index face, const Vec3& point) {
     if (gap < least * (1 - 1e-9)) {
       best = {first / 3, shares, nearest};
       least = gap;
-      seen[0] = first / 3, at = 0, size = 1;
+      seen[0] = first / 3;  // the walk starts again from here
+      at = 0;
+      size = 1;
     }
     for (Index k = 0; k < 3 && size < most_ties; ++k) {
       if (shares[(k + 2) % 3] > 0 || surface.is_line(first + k)) continue;

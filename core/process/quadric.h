@@ -9,7 +9,8 @@ namespace hem {
 struct Quadric {
   using Offset = Eigen::Vector3f;
 
-  float xx = 0, yy = 0, zz = 0, xy = 0, xz = 0, yz = 0;
+  Offset squares = Offset::Zero();   // xx, yy, zz
+  Offset products = Offset::Zero();  // xy, yz, zx
   Offset slope = Offset::Zero();
   float constant = 0;
   float weight = 0;
@@ -17,20 +18,22 @@ struct Quadric {
   /// For a plane through the vertex. It does not add to `weight`.
   void add_plane(const Offset& unit_normal, float strength) {
     const Offset n = strength * unit_normal;
-    xx += n.x() * unit_normal.x(), yy += n.y() * unit_normal.y(), zz += n.z() * unit_normal.z();
-    xy += n.x() * unit_normal.y(), xz += n.x() * unit_normal.z(), yz += n.y() * unit_normal.z();
+    squares += n.cwiseProduct(unit_normal);
+    products += n.cwiseProduct(Offset(unit_normal.y(), unit_normal.z(), unit_normal.x()));
   }
 
   Offset times(const Offset& d) const {
-    return {xx * d.x() + xy * d.y() + xz * d.z(), xy * d.x() + yy * d.y() + yz * d.z(),
-            xz * d.x() + yz * d.y() + zz * d.z()};
+    return {squares[0] * d.x() + products[0] * d.y() + products[2] * d.z(),
+            products[0] * d.x() + squares[1] * d.y() + products[1] * d.z(),
+            products[2] * d.x() + products[1] * d.y() + squares[2] * d.z()};
   }
 
   float at(const Offset& d) const { return d.dot(times(d) + 2 * slope) + constant; }
 
   /// Adds the quadric of another vertex, from which this one lies at `d`.
   void absorb(const Quadric& other, const Offset& d) {
-    xx += other.xx, yy += other.yy, zz += other.zz, xy += other.xy, xz += other.xz, yz += other.yz;
+    squares += other.squares;
+    products += other.products;
     slope += other.slope + other.times(d);
     constant += other.at(d);
     weight += other.weight;

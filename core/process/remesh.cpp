@@ -174,7 +174,8 @@ class Remesher {
       for (const Index side : edges_where(evens_out)) {
         if (!evens_out(side) || work_.gain_by_flip(side) < 0.3 || !work_.can_flip(side)) continue;
         const auto [a, b, c, d] = work_.hinge(side);
-        --excess[a], --excess[b], ++excess[c], ++excess[d];
+        for (const Index end : {a, b}) --excess[end];
+        for (const Index tip : {c, d}) ++excess[tip];
         work_.flip(side);
       }
   }
@@ -229,17 +230,17 @@ RemeshReport remesh(Model& model, const RemeshOptions& options) {
     throw Error("the edge length and the number of iterations must be above 0");
   RemeshReport report{repair_surfaces(model, options.progress)};
   make_triangles(model);
-  const std::vector<std::optional<double>> units = in_parts(model, 1);
-  std::vector<std::optional<Workpiece>> surfaces(units.size());
-  run_tasks(count(units),
+  const std::vector<std::optional<double>> scales = in_parts(model, 1);
+  std::vector<std::optional<Workpiece>> surfaces(scales.size());
+  run_tasks(count(scales),
             [&](Index i) { surfaces[i].emplace(model.parts[i].soup, options.crease_degrees); });
 
   // The area needs triangles, and so do the lines, however close they run.
   double size = 0, lines = 0, triangles = 0, bytes = 0;
-  for (Index i = 0; i < count(units); ++i) {
+  for (Index i = 0; i < count(scales); ++i) {
     const Soup& soup = model.parts[i].soup;
-    size += area(soup) / std::pow(*units[i], 2) / area_of_unit_triangle;
-    lines += line_length(*surfaces[i]) / *units[i];
+    size += area(soup) / std::pow(*scales[i], 2) / area_of_unit_triangle;
+    lines += line_length(*surfaces[i]) / *scales[i];
     triangles += soup.faces.size();
     bytes = std::max(bytes, attribute_bytes(soup));
   }
@@ -250,13 +251,13 @@ RemeshReport remesh(Model& model, const RemeshOptions& options) {
   constexpr double while_splitting = 2;
   require_room(while_splitting * 3 * (size / length + lines) / length, bytes);
 
-  std::vector<std::optional<Patch>> patches(units.size());
-  run_tasks(count(units), [&](Index i) {
+  std::vector<std::optional<Patch>> patches(scales.size());
+  run_tasks(count(scales), [&](Index i) {
     patches[i] =
-        Remesher(*surfaces[i], length * *units[i]).run(options.iterations, options.progress);
+        Remesher(*surfaces[i], length * *scales[i]).run(options.iterations, options.progress);
   });
   surfaces.clear();
-  run_tasks(count(units), [&](Index i) {
+  run_tasks(count(scales), [&](Index i) {
     model.parts[i].soup = applied_and_tidied(*patches[i], std::move(model.parts[i].soup));
   });
   return report;

@@ -175,11 +175,7 @@ std::vector<Index> troubled_vertices(const Soup& result, bool keeps_solid) {
   for (const Index face : crossings.items) append(vertices, result.faces[face]);
   for (const DefectKind kind : defect_kinds) {
     if (is_note(kind) || (kind == DefectKind::inside_out_shell && !crossings.empty())) continue;
-    for (Index i = 0; i < report.mended[kind].size(); ++i) {
-      const Defect defect = report.mended[kind][i];
-      append(vertices, defect.vertices);
-      for (const Index face : defect.faces) append(vertices, result.faces[face]);
-    }
+    append_vertices(result, report.mended[kind], vertices);
   }
   return as_set(std::move(vertices));
 }

@@ -114,9 +114,12 @@ class Refiner {
     for (const Index end : {side, faces_.next(side)})
       add(end, is_straight ? 0.5 : makes_quads_ ? 0.25 : 0.375);
     if (is_straight) return;
-    for (const Index own : {side, twin(side)})
-      makes_quads_ ? face_stencil(faces_.face_of(own), 0.25, add)
-                   : add(faces_.previous(own), 0.125);
+    for (const Index own : {side, twin(side)}) {
+      if (makes_quads_)
+        face_stencil(faces_.face_of(own), 0.25, add);
+      else
+        add(faces_.previous(own), 0.125);
+    }
   }
 
   void vertex_stencil(std::span<const Index> corners, const auto& add) const {
@@ -128,7 +131,11 @@ class Refiner {
         if (adjacency_.is_alone(faces_.previous(c))) ends[sharp++ % 2] = faces_.previous(c);
       }
     if (is_linear_ || sharp > 2 || corners.size() == 1) return add(corners[0], 1.0);
-    if (sharp == 2) return add(corners[0], 0.75), add(ends[0], 0.125), add(ends[1], 0.125);
+    if (sharp == 2) {
+      add(corners[0], 0.75);
+      for (const Index end : ends) add(end, 0.125);
+      return;
+    }
 
     const auto n = static_cast<double>(corners.size());
     const double wave =
@@ -174,9 +181,9 @@ class Refiner {
       out.rows = add_blends(
           channel, point_count_,
           [&](Index point, const auto& add) {
-            is_unused(point) ? add(point, 1.0) : stencil(point, [&](Index corner, double weight) {
-              add(faces_.vertex(corner), weight);
-            });
+            if (is_unused(point)) return add(point, 1.0);
+            stencil(point,
+                    [&](Index corner, double weight) { add(faces_.vertex(corner), weight); });
           },
           out);
     } else if (channel.domain == Domain::face) {
@@ -211,7 +218,11 @@ class Refiner {
         out);
     const std::vector<Index> halves = add_blends(
         channel, count(rims),
-        [&](Index i, const auto& add) { add(rims[i], 0.5), add(faces_.next(rims[i]), 0.5); }, out);
+        [&](Index i, const auto& add) {
+          add(rims[i], 0.5);
+          add(faces_.next(rims[i]), 0.5);
+        },
+        out);
     out.rows = per_new_corner(
         [&](Index c) {
           return is_held[faces_.vertex(c)] != 0 ? channel.rows[c] : inner[faces_.vertex(c)];

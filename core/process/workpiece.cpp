@@ -42,9 +42,9 @@ std::vector<Index> in_spatial_order(const Soup& soup) {
                   [&](Index v) {
                     Index code = 0;
                     for (int axis = 0; axis < 3; ++axis) {
-                      const auto cell = static_cast<Index>(std::fmin(
-                          std::fmax(cells * (soup.positions[v][axis] - box.min()[axis]), 0),
-                          (1 << bits) - 1));
+                      const auto cell = static_cast<Index>(std::min(
+                          (1 << bits) - 1.0,
+                          std::max(0.0, cells * (soup.positions[v][axis] - box.min()[axis]))));
                       for (int bit = 0; bit < bits; ++bit)
                         code |= (cell >> bit & 1) << (3 * bit + axis);
                     }
@@ -89,7 +89,8 @@ void Workpiece::find_lines(double crease_degrees) {
                          [&](Index side) { return twin(side) < side && holds(side); });
   };
   const auto mark = [&](const std::vector<Index>& sides) {
-    for (const Index side : sides) corners[side].line = side, corners[twin(side)].line = twin(side);
+    for (const Index side : sides)
+      for (const Index own : {side, twin(side)}) corners[own].line = own;
   };
   for (const Channel& channel : soup.attributes) {
     if (is_shading(channel) || channel.domain == Domain::vertex || channel.domain == Domain::edge)

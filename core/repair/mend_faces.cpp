@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "hem/core/base/partition.h"
+#include "hem/core/base/sets.h"
 #include "hem/core/detect/faces.h"
 #include "hem/core/repair/split_sides.h"
 #include "hem/core/soup/triangulate.h"
@@ -42,12 +43,10 @@ class Rewriter {
           spots.push_back(survey_.from(side));
         }
     merged_ = sets.leaders();
-    std::ranges::sort(spots);
-    for_each_run(spots, std::identity{}, [&](std::span<Index> run) {
-      for (const Index corner : survey_.adjacency().corners_at[run[0]])
+    for (const Index spot : as_set(std::move(spots)))
+      for (const Index corner : survey_.adjacency().corners_at[spot])
         if (const Index vertex = faces_.vertex(corner); merged(vertex) != vertex)
           patch_.relink(corner, merged(vertex));
-    });
   }
 
   /// The simple loops of a face: one is closed each time that it comes back to a spot.

@@ -172,12 +172,10 @@ class SurfaceRepair {
     if (!steps_.duplicates) return patch;
 
     // Those that the patch has just split are found again in the next round.
-    std::vector<Index> replaced = patch.removed_faces();
-    std::ranges::sort(replaced);
+    const std::vector<Index> replaced = as_set(patch.removed_faces());
     std::vector<Index> duplicates =
         faces_in_scope(DefectKind::duplicate_face, find_duplicate_faces(survey));
-    std::erase_if(duplicates,
-                  [&](Index face) { return std::ranges::binary_search(replaced, face); });
+    std::erase_if(duplicates, [&](Index face) { return contains(replaced, face); });
     ledger().add_faces(DefectKind::duplicate_face, duplicates);
     for (const Index face : duplicates) patch.remove_face(face);
     return patch;

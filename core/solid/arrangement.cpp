@@ -26,7 +26,10 @@ Pieces cut_up(const Corners& corners, std::span<const Cut* const> cuts) {
     const ExactPoint& point = end_point(same[0]);
     auto number =
         static_cast<Index>(std::find(points.begin(), points.begin() + 3, point) - points.begin());
-    if (number == 3) number = count(points), points.push_back(point);
+    if (number == 3) {
+      number = count(points);
+      points.push_back(point);
+    }
     for (const Index end : same) point_at[end] = number;
   });
   if (points.size() == 3) return {std::move(points), {{0, 1, 2}}};
@@ -85,8 +88,10 @@ Arrangement arrange(std::span<const Vec3> points, std::span<const Triangle> tria
   std::vector<const ExactPoint*> made;
   std::vector<Index> vertex_of;
   for (Index i = 0; i < count(crossed); ++i)
-    for (Index k = 0; k < 3; ++k)
-      made.push_back(&pieces[i].points[k]), vertex_of.push_back(triangles[crossed[i]][k]);
+    for (Index k = 0; k < 3; ++k) {
+      made.push_back(&pieces[i].points[k]);
+      vertex_of.push_back(triangles[crossed[i]][k]);
+    }
   for (const Pieces& of_one : pieces)
     for (const ExactPoint& point : std::span(of_one.points).subspan(3)) made.push_back(&point);
   Arrangement result;

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "hem/core/base/sets.h"
 #include "hem/core/geometry/bvh.h"
 #include "hem/core/geometry/crossings.h"
 #include "hem/core/geometry/triangle.h"
@@ -118,9 +119,7 @@ class Tracer {
                              [&](Index i) { return ExactPoint(position(probes[i])); }));
     parallel_for(count(nodes_), [&](Index n) {
       nodes_[n].is_inside =
-          !nodes_[n].is_barred &&
-          (!is_clear(n) ||
-           !windings[std::ranges::lower_bound(probes, leaders[n]) - probes.begin()].empty());
+          !nodes_[n].is_barred && (!is_clear(n) || !windings[rank(probes, leaders[n])].empty());
     });
   }
 

@@ -45,7 +45,8 @@ std::vector<TwoSided> find_two_sided(const Soup& soup) {
     bool has_others = false;
     adjacency.for_each_on_edge(edge, [&, &first = first, &is_two_sided = is_two_sided](Index side) {
       const Index own = first[side / 3];
-      if (is_two_sided[own] == 0) return void(has_others = true);
+      has_others |= is_two_sided[own] == 0;
+      if (is_two_sided[own] == 0) return;
       has_several |= stack != none && stack != own;
       if (stack != none) regions.join(stack, own);
       stack = own;

@@ -1,5 +1,6 @@
 #include "hem/core/solid/solid.h"
 
+#include "hem/core/base/sets.h"
 #include "hem/core/detect/ledger.h"
 #include "hem/core/holes/fill.h"
 #include "hem/core/solid/contacts.h"
@@ -83,6 +84,7 @@ class SolidRepair {
   void close(const Lists& borders) {
     if (borders.empty()) return;
     ledger().add_holes(borders);
+    round_positions();  // so that the patches are made for the rims that are saved
     FillOptions wanted{.sheet_depth = 2 * thickness_};
     if (!was_two_sided_.empty())
       wanted.is_two_sided = gather(was_two_sided_, report_.origins.faces);
@@ -148,9 +150,7 @@ class SolidRepair {
     std::vector<Index> flaps;
     for (const auto& [face, width] : united.flaps)
       if (width > thickness_) flaps.push_back(face);
-    std::ranges::sort(flaps);
-    flaps.erase(std::unique(flaps.begin(), flaps.end()), flaps.end());
-    return flaps;
+    return as_set(std::move(flaps));
   }
 
   void note(const Skin& skin, std::span<const Crossing> crossings) {

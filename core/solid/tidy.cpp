@@ -1,6 +1,7 @@
 #include "hem/core/solid/tidy.h"
 
 #include "hem/core/base/partition.h"
+#include "hem/core/base/sets.h"
 #include "hem/core/geometry/triangle.h"
 
 namespace hem {
@@ -55,14 +56,12 @@ void remove_slivers(Skin& skin) {
 
 int heat_up(Skin& skin, std::span<const Index> triangles) {
   std::vector<Index> vertices;
-  for (const Index t : triangles)
-    vertices.insert(vertices.end(), skin.triangles()[t].begin(), skin.triangles()[t].end());
-  std::ranges::sort(vertices);
+  for (const Index t : triangles) append(vertices, skin.triangles()[t]);
   int highest = 0;
-  for_each_run(vertices, std::identity{}, [&](std::span<Index> run) {
-    skin.vertices[run[0]].is_fresh = true;
-    highest = std::max<int>(highest, ++skin.vertices[run[0]].heat);
-  });
+  for (const Index vertex : as_set(std::move(vertices))) {
+    skin.vertices[vertex].is_fresh = true;
+    highest = std::max<int>(highest, ++skin.vertices[vertex].heat);
+  }
   return highest;
 }
 

@@ -17,7 +17,8 @@ constexpr double pocket_share = 1e-3;
 
 void add_turns(std::vector<Winding>& windings, Winding more) {
   const auto found = std::ranges::find(windings, more.shell, &Winding::shell);
-  found == windings.end() ? windings.push_back(more) : void(found->turns += more.turns);
+  if (found == windings.end()) return windings.push_back(more);
+  found->turns += more.turns;
 }
 
 /// Sorts the pieces of an arrangement into regions that have the same windings on either side, and

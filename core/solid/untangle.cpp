@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "hem/core/base/sets.h"
 #include "hem/core/geometry/bvh.h"
 #include "hem/core/geometry/triangle.h"
 #include "hem/core/soup/adjacency.h"
@@ -12,12 +13,6 @@ namespace hem {
 namespace {
 
 constexpr Triangle gone{none, none, none};
-
-/// The triangle, turned to start at one of its vertices.
-Triangle starting_at(Triangle t, Index vertex) {
-  std::ranges::rotate(t, std::ranges::find(t, vertex));
-  return t;
-}
 
 /// How thin a tetrahedron is: the distance between the closest parallel planes around it.
 double thickness(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) {
@@ -48,10 +43,8 @@ class Untangler {
         tell(progress_, "mending what rounding broke", static_cast<double>(i) / before);
         mend(tangled[i], tried);
       }
-      tangled.insert(tangled.end(), suspects_.begin(), suspects_.end());
-      suspects_.clear();
-      std::ranges::sort(tangled);
-      tangled.erase(std::unique(tangled.begin(), tangled.end()), tangled.end());
+      append(tangled, std::exchange(suspects_, {}));
+      tangled = as_set(std::move(tangled));
       std::erase_if(tangled, [&](Index t) { return faults({&t, 1}, 0) == 0; });
       if (count(tangled) > 0.8 * before) reach_ *= 2;
     }
@@ -63,8 +56,7 @@ class Untangler {
         indices_where(count(triangles_), [&](Index t) { return triangles_[t] != gone; });
     skin_.soup.faces = Faces::from_triangles(triangles_);
     skin_.keep(kept);
-    for (Index& t : tangled)
-      t = static_cast<Index>(std::ranges::lower_bound(kept, t) - kept.begin());
+    for (Index& t : tangled) t = rank(kept, t);
   }
 
  private:

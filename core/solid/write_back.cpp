@@ -47,8 +47,10 @@ void write_back(const Skin& skin, Soup& soup, Origins& origins) {
         added[vertex - given] = patch.add_vertex(points[vertex], std::move(weights));
       corners[k].vertex = added[vertex - given];
     }
-    skin.soup.area_vector(t).dot(soup.area_vector(face)) > 0 ? patch.add_face(face, corners)
-                                                             : patch.add_turned_face(face, corners);
+    if (skin.soup.area_vector(t).dot(soup.area_vector(face)) > 0)
+      patch.add_face(face, corners);
+    else
+      patch.add_turned_face(face, corners);
   }
   patch.apply(soup, &origins);
   std::copy_n(points.begin(), given, soup.positions.begin());

@@ -59,6 +59,14 @@ void append_corner_triangles(const Soup& soup, Index face, std::vector<Triangle>
   append_corner_triangles(soup, face, [](Index, Index) { return false; }, triangles);
 }
 
+std::vector<Triangle> vertex_triangles(const Soup& soup) {
+  std::vector<Triangle> triangles = corner_triangles(soup);
+  parallel_for(count(triangles), [&](Index t) {
+    for (Index& corner : triangles[t]) corner = soup.faces.vertex(corner);
+  });
+  return triangles;
+}
+
 void add_triangles(const Faces& faces, std::span<const Triangle> triangles, Patch& patch) {
   for (const Triangle& triangle : triangles) {
     std::array<Patch::Corner, 3> corners{};

@@ -11,6 +11,9 @@ namespace hem {
 /// doubles an edge or another face's diagonal unless the polygon leaves no choice.
 std::vector<Triangle> corner_triangles(const Soup& soup);
 
+/// The same triangles, each as three vertices.
+std::vector<Triangle> vertex_triangles(const Soup& soup);
+
 /// Appends the triangles of one face, as corners, without regard to its neighbours.
 void append_corner_triangles(const Soup& soup, Index face, std::vector<Triangle>& triangles);
 
