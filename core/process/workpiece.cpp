@@ -30,7 +30,7 @@ bool is_fit_successor(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& w
   if (!are_within(normal, side.cross(was - b), least_cosine)) return false;
   const double squares = side.squaredNorm() + (a - b).squaredNorm() + (a - c).squaredNorm();
   return 12 * normal.squaredNorm() > least_quality * least_quality * squares * squares ||
-         triangle_quality(a, b, c) >= triangle_quality(was, b, c) / 2;
+         triangle_quality(a, b, c) >= 0.9 * triangle_quality(was, b, c);
 }
 
 /// The vertices along a Morton curve.

@@ -1,6 +1,7 @@
 #include "hem/core/solid/solid.h"
 
 #include <atomic>
+#include <numbers>
 
 #include "hem/core/check/check.h"
 #include "hem/core/io/fit.h"
@@ -127,6 +128,24 @@ TEST_CASE("a one-sided cup gets a lid, and a two-sided one stays a cup") {
   const Soup cup = triangulated(without(box(), {1}));
   expect_solid(cup, 1, 1);
   CHECK(volume(solid_from(two_sided(cup), 0.01)) == about(0.05, 0.05));
+}
+
+TEST_CASE("an open box that faces inward is closed, and then faces outward") {
+  expect_solid(inside_out(without(box(), {1})), 1, 1);
+}
+
+TEST_CASE("a finely drawn rim gets a lid that rounding leaves whole") {
+  constexpr Index sides = 10'000;
+  Soup cone;
+  for (Index i = 0; i < sides; ++i) {
+    const double angle = 2 * std::numbers::pi * i / sides;
+    cone.positions.emplace_back(std::cos(angle), std::sin(angle), 0);
+    cone.faces.push_back(std::array{sides, i, (i + 1) % sides});
+  }
+  cone.positions.emplace_back(0, 0, 3);
+  const Soup solid = solid_from(cone);
+  CHECK(solid.faces.size() == 2 * sides - 2);
+  CHECK(volume(solid) == about(std::numbers::pi, 1e-5));
 }
 
 TEST_CASE("two sheets back to back are the sides of one solid") {

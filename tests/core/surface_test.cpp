@@ -200,6 +200,30 @@ TEST_CASE("a step by itself mends only its own kind") {
   CHECK(remove_duplicate_faces(soup).mended.summary() == "duplicate_face (1)");
   CHECK(orient_faces(soup).mended.summary() == "flipped_face (1)");
   CHECK(soup == box());
+
+  Soup loose = unwelded(with_face(box(), {0, 0, 1}));
+  loose.faces.push_back(std::array<Index, 3>{0, 1, loose.vertex_count()});
+  loose.positions.emplace_back(std::numeric_limits<double>::quiet_NaN(), 0, 0);
+  CHECK(remove_non_finite_vertices(loose).mended.summary() == "non_finite_vertex (1)");
+  CHECK(remove_degenerate_faces(loose).mended.summary() == "degenerate_face (1)");
+  CHECK(close_cracks(loose).mended.summary() == "crack (12)");
+
+  Soup tee{.positions = {{0, 0, 0}, {2, 0, 0}, {1, 1, 0}, {1, 0, 0}, {1, -1, 0}},
+           .faces = {{0, 1, 2}, {0, 4, 3}, {3, 4, 1}}};
+  CHECK(split_t_junctions(tee).mended.summary() == "t_junction (1)");
+  Soup bow_tie = without(grid(2, 2), {1, 2});
+  CHECK(cut_non_manifold(bow_tie).mended.summary() == "non_manifold_vertex (1)");
+}
+
+TEST_CASE("the pages of a thick book are all kept") {
+  Soup book{.positions = {{0, 0, 0}, {0, 0, 1}}};
+  for (Index page = 0; page < 5000; ++page) {
+    book.positions.emplace_back(std::cos(1e-3 * page), std::sin(1e-3 * page), 0);
+    book.faces.push_back(std::array<Index, 3>{0, 1, 2 + page});
+  }
+  CHECK(repair_surface(book).mended[DefectKind::non_manifold_edge].size() == 1);
+  CHECK(book.faces.size() == 5000);
+  CHECK(check(make_model(book)).ok());
 }
 
 TEST_CASE("notes fail only a strict check") {
