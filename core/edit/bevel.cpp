@@ -1,6 +1,8 @@
 // The bevelled edges at a vertex part its faces into fans, and each fan draws back to a vertex of
 // its own. Strips fill the gaps along the edges, and a cap the gap between three or more fans.
 
+#include <unordered_map>
+
 #include "hem/core/edit/kit.h"
 
 namespace hem::edit {
@@ -10,6 +12,7 @@ class Beveller {
  public:
   Beveller(Mesh& mesh, std::span<const Edge> edges, double width)
       : mesh_(mesh),
+        normals_(mesh),
         width_(width),
         halfedges_(checked_halfedges(mesh, edges)),
         patch_(mesh.arrays()) {}
@@ -17,16 +20,18 @@ class Beveller {
   std::vector<Index> run() {
     std::vector<Index> ends;
     for (const Index h : halfedges_) {
-      if (mesh_.is_border_edge(h))
-        refuse("edge {}-{} lies on a border, so it has only one face", mesh_.from(h), mesh_.to(h));
+      require_two_faces(mesh_, h);
       ends.push_back(mesh_.from(h));
     }
-    for (const Index vertex : as_set(std::move(ends))) {
+    for (const Index vertex : index_set(std::move(ends))) {
       const std::vector<Fan> fans = fans_at(
           mesh_, vertex, [](Index) { return true; }, [&](Index h) { return is_bevelled(h); });
-      fans.size() == 1 ? end_strip(fans[0]) : part(fans);
+      if (fans.size() == 1)
+        end_strip(fans[0]);
+      else
+        part(fans);
     }
-    require_unfolded(mesh_, places_, "the bevel is too wide");
+    require_unfolded(mesh_, std::move(places_), "the bevel is too wide");
     rewrite_faces();  // first, so that they keep their numbers
     const auto rewritten = std::ssize(patch_.parents());
     for (const Index h : halfedges_)
@@ -51,13 +56,13 @@ class Beveller {
     return mesh_.position(mesh_.from(rail)) + share * along;
   }
 
-  /// A new vertex for the corners of `moved`.
-  Index draw_back(std::span<const Index> moved, const Vec3& point) {
+  /// A new vertex for the corners of `moved`. Its faces get their values from those of `sources`.
+  Index draw_back(std::span<const Index> moved, std::span<const Index> sources, const Vec3& point) {
     const Index vertex = patch_.add_vertex(point, {{mesh_.from(moved[0]), 1}});
-    slides_.push_back(slide_to(mesh_, mesh_.from(moved[0]), point, vertex));
+    slides_.push_back(slide_to(mesh_, sources, point, vertex));
     for (const Index h : moved) {
       stand_ins_[mesh_.corner(h)] = {vertex};
-      places_[mesh_.corner(h)] = point;
+      places_.push_back({mesh_.corner(h), point});
     }
     return vertex;
   }
@@ -72,9 +77,12 @@ class Beveller {
     std::vector<Index> vertices;
     for (const Fan& fan : fans) {
       const Index last = turned(mesh_, fan.back());
-      vertices.push_back(draw_back(fan, !is_bevelled(fan[0]) ? point_along(fan[0], last)
-                                        : !is_bevelled(last) ? point_along(last, fan[0])
-                                                             : inset_point(mesh_, fan, width_)));
+      const Vec3 point = !is_bevelled(fan[0]) ? point_along(fan[0], last)
+                         : !is_bevelled(last) ? point_along(last, fan[0])
+                                              : inset_point(mesh_, normals_, fan, width_);
+      Fan sources = fan;  // and then those of the strip on each side, and of the cap
+      append(sources, std::array{last, mesh_.next(Mesh::twin(fan[0])), fans[0][0]});
+      vertices.push_back(draw_back(fan, sources, point));
     }
     if (vertices.size() > 2) add_cap(fans[0][0], vertices);
   }
@@ -85,8 +93,8 @@ class Beveller {
     const Index vertex = mesh_.from(fan[0]);
     if (fan.size() < 3) refuse("a bevel cannot end at vertex {}, which has only two edges", vertex);
     const std::span<const Index> all = fan;
-    const Index left = draw_back(all.first(1), point_along(fan[1], fan[0]));
-    const Index right = draw_back(all.last(1), point_along(fan.back(), fan[0]));
+    const Index left = draw_back(all.first(1), fan, point_along(fan[1], fan[0]));
+    const Index right = draw_back(all.last(1), fan, point_along(fan.back(), fan[0]));
     if (fan.size() == 3) {
       stand_ins_[mesh_.corner(fan[1])] = {right, left};
       return;
@@ -111,7 +119,7 @@ class Beveller {
     const Faces& faces = mesh_.arrays().faces;
     std::vector<Index> changed;
     for (const auto& [corner, vertices] : stand_ins_) changed.push_back(faces.face_of(corner));
-    for (const Index face : as_set(std::move(changed))) {
+    for (const Index face : index_set(std::move(changed))) {
       std::vector<Corner> ring;
       for (const Index corner : faces.corners(face))
         for (const Index vertex :
@@ -123,11 +131,13 @@ class Beveller {
   }
 
   Mesh& mesh_;
+  FaceNormals normals_;
   double width_;
   std::vector<Index> halfedges_;
   Patch patch_;
-  std::map<Index, std::vector<Index>> stand_ins_;  // the vertices that replace each corner
-  std::map<Index, Vec3> places_;                   // of the corners that only move
+  std::unordered_map<Index, std::vector<Index>>
+      stand_ins_;              // the vertices that replace each corner
+  std::vector<Place> places_;  // of the corners that only move
   std::vector<std::pair<Index, std::vector<Corner>>> caps_;
   std::vector<Slide> slides_;
 };

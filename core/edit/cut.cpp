@@ -50,7 +50,10 @@ Edge flip_edge(Mesh& mesh, Edge edge) {
   for (const Index k : {0, 1}) {
     const Index face = mesh.face(k == 0 ? left : right);
     patch.remove_face(face);
-    is_sharp(mesh, left) ? patch.add_turned_face(face, rings[k]) : patch.add_face(face, rings[k]);
+    if (is_sharp(mesh, left))
+      patch.add_turned_face(face, rings[k]);
+    else
+      patch.add_face(face, rings[k]);
   }
   commit(mesh, patch);
   return made;

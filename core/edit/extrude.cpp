@@ -51,11 +51,11 @@ class Region {
 };
 
 /// The step that takes a vertex about one unit above each face of a fan.
-Vec3 rise_of(const Mesh& mesh, const Fan& fan) {
+Vec3 rise_of(const Mesh& mesh, const FaceNormals& normals, const Fan& fan) {
   Vec3 total = Vec3::Zero();
   std::vector<Vec3> planes;  // each counts once, however it is cut into faces
   for (const Index h : fan) {
-    const Vec3 normal = face_normal(mesh, mesh.face(h));
+    const Vec3 normal = normals(mesh.face(h));
     if (!planes.empty() &&
         std::max(normal.dot(planes.front()), normal.dot(planes.back())) > 1 - 1e-9)
       continue;
@@ -74,8 +74,9 @@ void require_finite(double length) {
 void extrude(Mesh& mesh, std::span<const Index> faces, double distance) {
   require_finite(distance);
   Region region(mesh, faces);
+  const FaceNormals normals(mesh);
   const auto raised = [&](const Fan& fan) -> Vec3 {
-    return mesh.position(mesh.from(fan[0])) + distance * rise_of(mesh, fan);
+    return mesh.position(mesh.from(fan[0])) + distance * rise_of(mesh, normals, fan);
   };
   for (const Fan& fan : region.inner) region.patch.move_vertex(mesh.from(fan[0]), raised(fan));
   for (const Fan& fan : region.outer) region.detach(fan, raised(fan));
@@ -86,14 +87,15 @@ void extrude(Mesh& mesh, std::span<const Index> faces, double distance) {
 void inset(Mesh& mesh, std::span<const Index> faces, double width) {
   if (!(width >= 0 && std::isfinite(width))) refuse("the width must be a length of 0 or more");
   Region region(mesh, faces);
+  const FaceNormals normals(mesh);
   std::vector<Slide> slides;
-  std::map<Index, Vec3> places;
+  std::vector<Place> places;
   for (const Fan& fan : region.outer) {
-    const Vec3 point = inset_point(mesh, fan, width);
-    slides.push_back(slide_to(mesh, mesh.from(fan[0]), point, region.detach(fan, point)));
-    for (const Index h : fan) places[mesh.corner(h)] = point;
+    const Vec3 point = inset_point(mesh, normals, fan, width);
+    slides.push_back(slide_to(mesh, fan, point, region.detach(fan, point)));
+    for (const Index h : fan) places.push_back({mesh.corner(h), point});
   }
-  require_unfolded(mesh, places, "the inset is too wide");
+  require_unfolded(mesh, std::move(places), "the inset is too wide");
   for (const auto& [parent, quad] : region.band()) region.patch.add_face(parent, quad);
   commit(mesh, region.patch);
   resample(mesh, slides);
@@ -105,23 +107,29 @@ std::vector<Edge> extrude(Mesh& mesh, std::span<const Edge> edges, double distan
       filter(checked_halfedges(mesh, edges), [&](Index h) { return mesh.face(h) == none; });
   if (open.size() != edges.size()) refuse("only faces, and edges on a border, can be extruded");
   Patch patch(mesh.arrays());
-  std::map<Index, std::vector<Vec3>> outward;
-  for (const Index h : open)
-    for (const Index vertex : {mesh.from(h), mesh.to(h)})
-      outward[vertex].emplace_back(-inward(mesh, Mesh::twin(h)));
-  std::map<Index, Index> far;
-  for (const auto& [vertex, ways] : outward)
-    far[vertex] = patch.add_vertex(
-        mesh.position(vertex) + distance * mitre(ways.front(), ways.back()), {{vertex, 1}});
+  std::vector<Index> ends;
+  for (const Index h : open) append(ends, std::array{mesh.from(h), mesh.to(h)});
+  ends = as_set(std::move(ends));
+  const FaceNormals normals(mesh);
+  const auto outward = [&](Index h, Index instead) -> Vec3 {
+    return -inward(mesh, normals, Mesh::twin(contains(open, h) ? h : instead));
+  };
+  for (const Index vertex : ends) {
+    const Index leaving = mesh.first_outgoing(vertex);
+    const Index arriving = mesh.previous(leaving);
+    const Vec3 step = mitre(outward(leaving, arriving), outward(arriving, leaving));
+    patch.add_vertex(mesh.position(vertex) + distance * step, {{vertex, 1}});
+  }
+  const auto far = [&](Index vertex) { return mesh.vertex_count() + rank(ends, vertex); };
   std::vector<Edge> made;
   for (const Index h : open) {
     const auto [a, b] = edge_of(mesh, h);
     const Index start = mesh.corner(mesh.next(Mesh::twin(h)));
     const Index end = mesh.corner(Mesh::twin(h));
     patch.add_face(mesh.face(Mesh::twin(h)),
-                   std::array{Corner{a, start, end}, Corner{b, end}, Corner{far[b], end, end},
-                              Corner{far[a], start}});
-    made.push_back({far[a], far[b]});
+                   std::array{Corner{a, start, end}, Corner{b, end}, Corner{far(b), end, end},
+                              Corner{far(a), start}});
+    made.push_back({far(a), far(b)});
   }
   commit(mesh, patch);
   return made;

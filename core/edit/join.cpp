@@ -20,8 +20,12 @@ void add_outline(const Mesh& mesh, const std::vector<Index>& faces,
     patch.remove_face(face);
     sides += mesh.vertices(face).size();
     for (const Index h : halfedges_of(mesh, face)) {
-      is_inner(h) ? require_seamless(mesh, h) : outline.push_back(h);
-      has_sharp_edge = has_sharp_edge || (is_inner(h) && is_sharp(mesh, h));
+      if (!is_inner(h)) {
+        outline.push_back(h);
+        continue;
+      }
+      require_seamless(mesh, h);
+      has_sharp_edge = has_sharp_edge || is_sharp(mesh, h);
     }
   }
   if (outline.empty()) refuse("a whole closed shell cannot become one face");
@@ -30,12 +34,17 @@ void add_outline(const Mesh& mesh, const std::vector<Index>& faces,
   Index h = outline[0];
   do {
     if (!contains(dropped, mesh.from(h))) ring.push_back(kept(mesh, h));
-    for (h = mesh.next(h), ++passed; is_inner(h);) h = mesh.next(Mesh::twin(h));
+    ++passed;
+    h = mesh.next(h);
+    while (is_inner(h)) h = mesh.next(Mesh::twin(h));
   } while (h != outline[0]);
   const std::size_t vertices = vertices_of(mesh.arrays(), Selection::of_faces(faces)).size();
   const bool is_disc = vertices + faces.size() == (sides + outline.size()) / 2 + 1;
   if (passed != outline.size() || !is_disc) refuse("the joined face would have a hole in it");
-  has_sharp_edge ? patch.add_turned_face(faces[0], ring) : patch.add_face(faces[0], ring);
+  if (has_sharp_edge)
+    patch.add_turned_face(faces[0], ring);
+  else
+    patch.add_face(faces[0], ring);
 }
 
 /// Joins a set of faces across some half-edges between them.
@@ -114,7 +123,7 @@ std::vector<Index> dissolve_vertices(Mesh& mesh, std::span<const Index> vertices
   std::vector<Edge> short_cuts;
   for (const Index vertex : set) {
     if (!mesh.is_border_vertex(vertex)) continue;
-    Index h = mesh.previous(mesh.outgoing(vertex)[0]);
+    Index h = mesh.previous(mesh.first_outgoing(vertex));
     const Index start = mesh.from(h);
     if (contains(set, start)) continue;
     while (contains(set, mesh.to(h))) h = mesh.next(h);

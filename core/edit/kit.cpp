@@ -23,13 +23,25 @@ std::vector<Index> checked_halfedges(const Mesh& mesh, std::span<const Edge> edg
     const Index halfedge = halfedge_of(mesh, edge);
     append(halfedges, std::array{halfedge, Mesh::twin(halfedge)});
   }
-  return as_set(std::move(halfedges));
+  return index_set(std::move(halfedges));
+}
+
+std::vector<Index> open_halfedges(const Mesh& mesh, std::span<const Edge> edges) {
+  std::vector<Index> open =
+      filter(checked_halfedges(mesh, edges), [&](Index h) { return mesh.face(h) == none; });
+  if (open.empty()) throw NothingToDo("none of the edges lies on a border");
+  return open;
+}
+
+void require_two_faces(const Mesh& mesh, Index halfedge) {
+  if (!mesh.is_border_edge(halfedge)) return;
+  const auto [a, b] = edge_of(mesh, halfedge).sorted();
+  refuse("edge {}-{} lies on a border, so it has only one face", a, b);
 }
 
 void require_seamless(const Mesh& mesh, Index halfedge) {
+  require_two_faces(mesh, halfedge);
   const auto [a, b] = edge_of(mesh, halfedge).sorted();
-  if (mesh.is_border_edge(halfedge))
-    refuse("edge {}-{} lies on a border, so it has only one face", a, b);
   if (const std::string seam = seam_along(mesh, halfedge); !seam.empty())
     refuse("edge {}-{} lies on {}, which would be lost", a, b, seam);
 }
@@ -51,8 +63,8 @@ std::vector<Corner> corners_between(const Mesh& mesh, Index first, Index last) {
   return corners;
 }
 
-Vec3 inward(const Mesh& mesh, Index halfedge) {
-  return face_normal(mesh, mesh.face(halfedge)).cross(vector_of(mesh, halfedge)).normalized();
+Vec3 inward(const Mesh& mesh, const FaceNormals& normals, Index halfedge) {
+  return normals(mesh.face(halfedge)).cross(vector_of(mesh, halfedge)).normalized();
 }
 
 std::vector<Fan> fans_at(const Mesh& mesh, Index vertex,
@@ -72,15 +84,15 @@ std::vector<Fan> fans_at(const Mesh& mesh, Index vertex,
   return fans;
 }
 
-Vec3 inset_point(const Mesh& mesh, const Fan& fan, double width) {
+Vec3 inset_point(const Mesh& mesh, const FaceNormals& normals, const Fan& fan, double width) {
   const Vec3& from = mesh.position(mesh.from(fan[0]));
-  const Vec3 first = inward(mesh, fan[0]);
-  const Vec3 last = inward(mesh, mesh.previous(fan.back()));
+  const Vec3 first = inward(mesh, normals, fan[0]);
+  const Vec3 last = inward(mesh, normals, mesh.previous(fan.back()));
   // On a single crease, the point stays on both sides of it.
-  const std::vector<Index> creases = filter(std::span(fan).subspan(1), [&](Index h) {
-    return face_normal(mesh, mesh.face(h)).dot(face_normal(mesh, mesh.face(Mesh::twin(h)))) <
-           1 - 1e-9;
-  });
+  std::vector<Index> creases;
+  for (const Index h : std::span(fan).subspan(1))
+    if (normals(mesh.face(h)).dot(normals(mesh.face(Mesh::twin(h)))) < 1 - 1e-9)
+      creases.push_back(h);
   if (creases.size() == 1) {
     const Vec3 rail = vector_of(mesh, creases[0]).normalized();
     if (std::min(rail.dot(first), rail.dot(last)) > 0.2)
@@ -89,24 +101,26 @@ Vec3 inset_point(const Mesh& mesh, const Fan& fan, double width) {
   return from + width * mitre(first, last);
 }
 
-void require_unfolded(const Mesh& mesh, const std::map<Index, Vec3>& corner_places,
-                      std::string_view cause) {
+void require_unfolded(const Mesh& mesh, std::vector<Place> places, std::string_view cause) {
   const Soup& soup = mesh.arrays();
-  const auto place = [&](Index corner) -> const Vec3& {
-    const auto found = corner_places.find(corner);
-    return found == corner_places.end() ? soup.corner_position(corner) : found->second;
-  };
-  for (Index face = none; const auto& [moved, point] : corner_places) {
-    if (std::exchange(face, soup.faces.face_of(moved)) == soup.faces.face_of(moved)) continue;
+  const auto face_of = [&](const Place& place) { return soup.faces.face_of(place.corner); };
+  std::ranges::sort(places, {}, &Place::corner);
+  std::vector<Vec3> ring;
+  for_each_run(places, face_of, [&](std::span<const Place> moved) {
+    const Index face = face_of(moved[0]);
     const Index first = soup.faces.first_corner(face);
-    const Vec3 area =
-        area_vector(soup.faces.degree(face), [&](Index i) { return place(first + i); });
+    ring.clear();
+    for (const Index vertex : mesh.vertices(face)) ring.push_back(mesh.position(vertex));
+    for (const auto& [corner, point] : moved) ring[corner - first] = point;
+    const auto turns_around = [&](Index side) {
+      return (ring[soup.faces.next(side) - first] - ring[side - first])
+                 .dot(soup.side_vector(side)) < 0;
+    };
+    const Vec3 area = area_vector(count(ring), [&](Index i) -> const Vec3& { return ring[i]; });
     if (area.dot(soup.area_vector(face)) < 0 ||
-        std::ranges::any_of(soup.faces.corners(face), [&](Index side) {
-          return (place(soup.faces.next(side)) - place(side)).dot(soup.side_vector(side)) < 0;
-        }))
+        std::ranges::any_of(soup.faces.corners(face), turns_around))
       refuse("{}: face {} would fold over", cause, face);
-  }
+  });
 }
 
 }  // namespace hem::edit

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 #include "hem/core/base/sets.h"
 #include "hem/core/edit/operators.h"
 #include "hem/core/edit/values.h"
@@ -40,7 +38,12 @@ std::vector<Index> checked_faces(const Mesh& mesh, std::span<const Index> faces)
 /// The set of both half-edges of each edge.
 std::vector<Index> checked_halfedges(const Mesh& mesh, std::span<const Edge> edges);
 
-/// Refuses an edge that does not lie between two faces, or along which a seam runs.
+/// The set of those of the edges' half-edges that have no face.
+std::vector<Index> open_halfedges(const Mesh& mesh, std::span<const Edge> edges);
+
+/// Refuses an edge that does not lie between two faces.
+void require_two_faces(const Mesh& mesh, Index halfedge);
+/// Refuses also one along which a seam runs.
 void require_seamless(const Mesh& mesh, Index halfedge);
 /// Refuses if one of the faces lies back to back with another.
 void require_volume(const Mesh& mesh, std::span<const Index> faces);
@@ -57,7 +60,7 @@ inline Vec3 vector_of(const Mesh& mesh, Index halfedge) {
   return mesh.position(mesh.to(halfedge)) - mesh.position(mesh.from(halfedge));
 }
 /// The unit vector that points from a half-edge into its face.
-Vec3 inward(const Mesh& mesh, Index halfedge);
+Vec3 inward(const Mesh& mesh, const FaceNormals& normals, Index halfedge);
 
 /// The next half-edge that leaves the same vertex, counter-clockwise.
 inline Index turned(const Mesh& mesh, Index halfedge) {
@@ -77,10 +80,15 @@ std::vector<Fan> fans_at(const Mesh& mesh, Index vertex,
 inline Vec3 mitre(const Vec3& u, const Vec3& v) { return (u + v) / std::max(1 + u.dot(v), 0.02); }
 
 /// The point `width` inside both of the edges that bound a fan.
-Vec3 inset_point(const Mesh& mesh, const Fan& fan, double width);
+Vec3 inset_point(const Mesh& mesh, const FaceNormals& normals, const Fan& fan, double width);
+
+/// Where a corner is to go.
+struct Place {
+  Index corner;
+  Vec3 point;
+};
 
 /// Refuses, for this cause, if moving some corners turns one of their faces or sides around.
-void require_unfolded(const Mesh& mesh, const std::map<Index, Vec3>& corner_places,
-                      std::string_view cause);
+void require_unfolded(const Mesh& mesh, std::vector<Place> places, std::string_view cause);
 
 }  // namespace hem::edit

@@ -1,6 +1,6 @@
 // Operators that make borders.
 
-#include <map>
+#include <unordered_map>
 
 #include "hem/core/edit/kit.h"
 
@@ -23,18 +23,22 @@ std::vector<Index> one_way(const Mesh& mesh, const std::vector<Index>& halfedges
     is_done[rank(halfedges, h) / 2] = true;
     return true;
   };
+  std::unordered_map<Index, Index> untried;  // the next spoke of each vertex that a path has met
+  const auto go_on = [&](Index vertex) {
+    Index& spoke = untried.try_emplace(vertex, mesh.first_outgoing(vertex)).first->second;
+    while (spoke != none && !take(spoke)) {
+      spoke = mesh.next(Mesh::twin(spoke));
+      if (spoke == mesh.first_outgoing(vertex)) spoke = none;
+    }
+    return spoke;
+  };
   std::vector<Index> chosen;
   for (const Index start : halfedges) {
     if (!take(start)) continue;
     chosen.push_back(start);
     for (const Index way : {start, Mesh::twin(start)})
-      for (Index h = way;;) {
-        const std::vector<Index> spokes = mesh.outgoing(mesh.to(h));
-        const auto next = std::ranges::find_if(spokes, take);
-        if (next == spokes.end()) break;
-        h = *next;
+      for (Index h = go_on(mesh.to(way)); h != none; h = go_on(mesh.to(h)))
         chosen.push_back(way == start ? h : Mesh::twin(h));
-      }
   }
   return chosen;
 }
@@ -58,7 +62,7 @@ std::vector<Edge> rip(Mesh& mesh, std::span<const Edge> edges) {
   const std::vector<Index> cut =
       filter(checked_halfedges(mesh, edges), [&](Index h) { return !mesh.is_border_edge(h); });
   if (cut.empty()) refuse("the edges lie on a border already");
-  std::map<Index, std::size_t> fan_count;
+  std::unordered_map<Index, std::size_t> fan_count;
   Patch patch(mesh.arrays());
   for (const Index h : cut) {
     if (fan_count.contains(mesh.from(h))) continue;

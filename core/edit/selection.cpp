@@ -13,6 +13,10 @@ namespace {
 
 std::vector<Edge> edge_set(std::vector<Edge> edges) {
   for (Edge& edge : edges) edge = edge.sorted();
+  auto lows = tabulate<Index>(count(edges), [&](Index i) { return edges[i].a; });
+  const Index low_count = count(rank_all(lows));
+  edges = gather(edges, group_by(count(edges), low_count, [&](Index i) { return lows[i]; }).items);
+  for_each_run(edges, &Edge::a, [](std::span<Edge> run) { std::ranges::sort(run); });
   return as_set(std::move(edges));
 }
 
@@ -44,12 +48,12 @@ void Selection::add(const Selection& more) {
 }
 
 void Selection::remove(const Selection& fewer) {
-  std::erase_if(indices, [set = as_set(fewer.indices)](Index i) { return contains(set, i); });
+  std::erase_if(indices, [set = index_set(fewer.indices)](Index i) { return contains(set, i); });
   std::erase_if(edges, [set = edge_set(fewer.edges)](Edge e) { return contains(set, e.sorted()); });
 }
 
 Index halfedge_of(const Mesh& mesh, Edge edge) {
-  const Index halfedge = mesh.has_vertex(edge.a) ? mesh.find_halfedge(edge.a, edge.b) : none;
+  const Index halfedge = mesh.find_halfedge(edge.a, edge.b);
   if (halfedge == none) throw Refusal(fmt::format("there is no edge {}-{}", edge.a, edge.b));
   return halfedge;
 }
@@ -74,7 +78,7 @@ std::vector<Edge> edges_of_faces(const Soup& soup, std::span<const Index> faces)
 std::vector<Edge> edges_of(const Mesh& mesh, const Selection& selection) {
   if (selection.kind == Element::edge) return selection.edges;
   if (selection.kind == Element::face) return edges_of_faces(mesh.arrays(), selection.indices);
-  const std::vector<Index> set = as_set(selection.indices);
+  const std::vector<Index> set = index_set(selection.indices);
   std::vector<Edge> edges;
   for (const Index vertex : selection.indices)
     for (const Index other : neighbours(mesh, vertex))
@@ -100,10 +104,16 @@ Selection converted(const Mesh& mesh, const Selection& selection, Element kind) 
 std::vector<Edge> edge_loop(const Mesh& mesh, Edge edge) {
   const Index start = halfedge_of(mesh, edge);
   if (mesh.is_border_edge(start)) return borders_through(mesh, std::array{edge.a});
+  const auto straight_on = [&](Index h) { return mesh.next(Mesh::twin(mesh.next(h))); };
+  const auto ends_at_crossing =
+      [&](Index h) {  // of four edges: only there the way back is this one
+        return !mesh.is_border_vertex(mesh.to(h)) && straight_on(h) != Mesh::twin(h) &&
+               straight_on(Mesh::twin(straight_on(h))) == Mesh::twin(h);
+      };
   std::vector<Edge> loop{edge};
   for (Index h : {start, Mesh::twin(start)})
-    while (!mesh.is_border_vertex(mesh.to(h)) && mesh.outgoing(mesh.to(h)).size() == 4) {
-      h = mesh.next(Mesh::twin(mesh.next(h)));
+    while (ends_at_crossing(h)) {
+      h = straight_on(h);
       if (h == start) return loop;
       loop.push_back(edge_of(mesh, h));
     }
@@ -134,19 +144,22 @@ std::vector<Edge> borders_through(const Mesh& mesh, std::span<const Index> verti
   std::unordered_set<Index> seen;
   for (const Index vertex : vertices)
     if (mesh.is_border_vertex(vertex))
-      for (Index h = mesh.outgoing(vertex)[0]; seen.insert(h).second; h = mesh.next(h))
+      for (Index h = mesh.first_outgoing(vertex); seen.insert(h).second; h = mesh.next(h))
         edges.push_back(edge_of(mesh, h));
   return edges;
 }
 
 std::vector<Index> shells_through(const Mesh& mesh, std::span<const Index> vertices) {
   std::vector<Index> faces = faces_around(mesh, vertices);
-  std::unordered_set<Index> seen(faces.begin(), faces.end());
+  std::vector<bool> is_seen(mesh.face_count());
+  for (const Index face : faces) is_seen[face] = true;
   for (std::size_t i = 0; i < faces.size(); ++i)
     for (const Index h : halfedges_of(mesh, faces[i]))
-      if (const Index face = mesh.face(Mesh::twin(h)); face != none && seen.insert(face).second)
+      if (const Index face = mesh.face(Mesh::twin(h)); face != none && !is_seen[face]) {
+        is_seen[face] = true;
         faces.push_back(face);
-  return as_set(std::move(faces));
+      }
+  return index_set(std::move(faces));
 }
 
 Selection grown(const Mesh& mesh, const Selection& selection) {

@@ -70,14 +70,14 @@ void shade_flat(Mesh& mesh, std::span<const Index> faces) {
 
 /// Some faces that were reshaped, and what they were like before.
 struct Reshaping {
-  std::vector<Index> faces, flat, whole;  // sets: all, the flat-shaded, and those moved whole
-  std::vector<Vec3> normals;              // of `faces`
-  Eigen::Matrix3d rigid;                  // for normals
+  std::vector<Index> faces{}, flat{}, whole{};  // sets: all, the flat-shaded, and those moved whole
+  std::vector<Vec3> normals{};                  // of `faces`
+  Eigen::Matrix3d rigid;                        // for normals
 };
 
 /// Turns each direction at a vertex as the faces that share it have turned.
-void turn_at(const Mesh& mesh, const Channel& directions, const Reshaping& before, Index vertex,
-             Update& update) {
+void turn_at(const Mesh& mesh, const FaceNormals& normals, const Channel& directions,
+             const Reshaping& before, Index vertex, Update& update) {
   std::vector<Index> spokes = mesh.outgoing(vertex);
   std::erase_if(spokes, [&](Index h) {
     return mesh.corner(h) == none || directions.rows[mesh.corner(h)] == none ||
@@ -94,7 +94,7 @@ void turn_at(const Mesh& mesh, const Channel& directions, const Reshaping& befor
     bool is_rigid = true;
     for (const Index h : sharers) {
       const Index face = mesh.face(h);
-      const Vec3 normal = face_normal(mesh, face);
+      const Vec3 normal = normals(face);
       is += normal;
       was += contains(before.faces, face) ? before.normals[rank(before.faces, face)] : normal;
       is_rigid = is_rigid && contains(before.whole, face);
@@ -109,6 +109,57 @@ void turn_at(const Mesh& mesh, const Channel& directions, const Reshaping& befor
     for (const Index h : sharers) update.set(mesh.corner(h), turned.normalized());
   });
 }
+
+/// The weights of three corners for a point near one corner of a face. A large polygon would cost
+/// too much to search from each corner, so it stands in as a fan of ever wider triangles from
+/// there.
+std::array<Weight, 3> weights_near(const Mesh& mesh, Index corner, const Vec3& point) {
+  const Faces& faces = mesh.arrays().faces;
+  const Index face = faces.face_of(corner);
+  const Index size = faces.degree(face);
+  if (size <= 32) return barycentric(mesh, face, point);
+  const Index first = faces.first_corner(face);
+  const auto ahead = [&](Index steps) { return first + (corner - first + steps) % size; };
+  std::vector<Triangle> fan;
+  Index steps = 1;
+  for (; 4 * steps < size; steps *= 2) {
+    fan.push_back({corner, ahead(steps), ahead(2 * steps)});
+    fan.push_back({corner, ahead(size - 2 * steps), ahead(size - steps)});
+  }
+  fan.push_back({corner, ahead(steps), ahead(size - steps)});
+  return barycentric(mesh.arrays(), fan, point);
+}
+
+/// Finds the first sample that was like a corner, in one channel.
+class SampleFinder {
+ public:
+  SampleFinder(const Channel& channel, std::span<const Sample> samples)
+      : channel_(channel), best_(samples.first(std::min<std::size_t>(samples.size(), 32))) {
+    // Each face of a huge fan may have its own value, so all but the best must match exactly.
+    for (const Sample& sample : samples.subspan(best_.size()))
+      rest_.try_emplace(value_at(sample.like), &sample);
+  }
+
+  const Sample* like(Index corner) const {
+    for (const Sample& sample : best_)
+      if (channel_.close_rows(channel_.rows[corner], channel_.rows[sample.like])) return &sample;
+    const auto found = rest_.find(value_at(corner));
+    return found == rest_.end() ? nullptr : found->second;
+  }
+
+ private:
+  /// As bits, which have an order even for NaN.
+  std::vector<std::uint64_t> value_at(Index corner) const {
+    std::vector<std::uint64_t> bits;
+    for (const double number : channel_.at(corner))
+      bits.push_back(std::bit_cast<std::uint64_t>(number + 0));
+    return bits;
+  }
+
+  const Channel& channel_;
+  std::span<const Sample> best_;
+  std::map<std::vector<std::uint64_t>, const Sample*> rest_;
+};
 
 }  // namespace
 
@@ -136,11 +187,8 @@ void move_vertices(Mesh& mesh, const std::vector<Index>& vertices, std::span<con
   const std::vector<std::string> names = channel_names(soup, [](const Channel& channel) {
     return holds_directions(channel) && channel.domain == Domain::corner;
   });
-  Reshaping before{names.empty() ? std::vector<Index>{} : faces_around(mesh, vertices),
-                   {},
-                   {},
-                   {},
-                   rigid.inverse().transpose()};
+  Reshaping before{.rigid = rigid.inverse().transpose()};
+  if (!names.empty()) before.faces = faces_around(mesh, vertices);
   before.flat = filter(before.faces, [&](Index face) { return is_flat_shaded(mesh, face); });
   before.whole = filter(before.faces, [&](Index face) {
     return before.rigid.allFinite() &&
@@ -152,21 +200,25 @@ void move_vertices(Mesh& mesh, const std::vector<Index>& vertices, std::span<con
 
   std::vector<Index> reached;
   for (const Index face : before.faces) append(reached, mesh.vertices(face));
-  reached = as_set(std::move(reached));
+  reached = index_set(std::move(reached));
+  const FaceNormals normals(mesh);
   for (const std::string& name : names) {
     Update update;
     for (const Index vertex : reached)
-      turn_at(mesh, *soup.attributes.find(name, Domain::corner), before, vertex, update);
+      turn_at(mesh, normals, *soup.attributes.find(name, Domain::corner), before, vertex, update);
     update.make(mesh, name);
   }
   shade_flat(mesh, before.flat);
 }
 
-Slide slide_to(const Mesh& mesh, Index vertex, const Vec3& point, Index new_vertex) {
+Slide slide_to(const Mesh& mesh, std::span<const Index> spokes, const Vec3& point,
+               Index new_vertex) {
+  if (std::ranges::count(mesh.arrays().attributes, Domain::corner, &Channel::domain) == 0)
+    return {new_vertex, {}};
   std::multimap<double, Sample> by_distance;
-  for (const Index h : mesh.outgoing(vertex)) {
+  for (const Index h : spokes) {
     if (mesh.face(h) == none) continue;
-    const std::array<Weight, 3> blend = barycentric(mesh, mesh.face(h), point);
+    const std::array<Weight, 3> blend = weights_near(mesh, mesh.corner(h), point);
     const auto at = [&](std::size_t k) -> const Vec3& {
       return mesh.arrays().corner_position(blend[k].element);
     };
@@ -181,21 +233,21 @@ Slide slide_to(const Mesh& mesh, Index vertex, const Vec3& point, Index new_vert
 }
 
 void resample(Mesh& mesh, std::span<const Slide> slides) {
-  const Soup& soup = mesh.arrays();
-  for (const Channel& channel : soup.attributes) {
+  for (const Channel& channel : mesh.arrays().attributes) {
     if (channel.domain != Domain::corner || channel.width == 0) continue;
     Update update;
-    for (const auto& [vertex, samples] : slides)
+    for (const auto& [vertex, samples] : slides) {
+      const SampleFinder finder(channel, samples);
       for (const Index h : mesh.outgoing(vertex)) {
         const Index corner = mesh.corner(h);
         if (corner == none || channel.rows[corner] == none) continue;
-        const auto sample = std::ranges::find_if(
-            samples, [&](const Sample& s) { return are_alike(soup, channel, corner, s.like); });
-        if (sample == samples.end()) continue;
+        const Sample* sample = finder.like(corner);
+        if (sample == nullptr) continue;
         const std::vector<double> value = channel.interpolate(sample->blend);
         if (!value.empty() && !std::ranges::equal(value, channel.at(corner)))
           update.set(corner, value);
       }
+    }
     update.make(mesh, channel.name);
   }
 }

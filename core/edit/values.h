@@ -26,8 +26,9 @@ struct Slide {
   std::vector<Sample> samples;
 };
 
-/// What the faces around a vertex have at a point, for a new vertex there.
-Slide slide_to(const Mesh& mesh, Index vertex, const Vec3& point, Index new_vertex);
+/// What the faces of some half-edges that leave one vertex have at a point, for a new vertex there.
+Slide slide_to(const Mesh& mesh, std::span<const Index> spokes, const Vec3& point,
+               Index new_vertex);
 
 /// Gives each corner at those vertices, channel by channel, the first sample that was like it. So
 /// corners that agreed still do, and no value crosses a seam.

@@ -113,7 +113,7 @@ Index merge(Mesh& mesh, Index a, Index b) {
                             [&](Index face) { return contains(faces, face); }))
       return collapse_edge(mesh, connect(mesh, pair.a, pair.b), 0.5);
     const auto closes_on = [&](Index from, Index to) {
-      return mesh.is_border_vertex(from) && mesh.to(mesh.next(mesh.outgoing(from)[0])) == to;
+      return mesh.is_border_vertex(from) && mesh.to(mesh.next(mesh.first_outgoing(from))) == to;
     };
     if (!closes_on(a, b) && !closes_on(b, a))
       refuse(
@@ -152,7 +152,7 @@ Index split_vertex(Mesh& mesh, Index vertex, Index left, Index right, double sha
   patch.add_face(mesh.face(fan.back()),
                  std::array{Corner{made, far}, Corner{right, mesh.corner(Mesh::twin(last))},
                             Corner{vertex, far}});
-  const Slide slide = slide_to(mesh, vertex, position, made);
+  const Slide slide = slide_to(mesh, mesh.outgoing(vertex), position, made);
   commit(mesh, patch);
   resample(mesh, {&slide, 1});
   return made;

@@ -15,6 +15,14 @@ using OpenMesh::FaceHandle;
 using OpenMesh::HalfedgeHandle;
 using OpenMesh::VertexHandle;
 
+namespace {
+
+std::vector<Index> moved_vertices(const Checkpoint& before) {
+  return tabulate<Index>(count(before.moved), [&](Index i) { return before.moved[i].vertex; });
+}
+
+}  // namespace
+
 void Mesh::begin_edits() {
   if (journal_) return;
   if (!kernel_) kernel_ = std::make_unique<Kernel>();
@@ -77,7 +85,7 @@ void Mesh::set_position(Index vertex, const Vec3& position) {
 void Mesh::remove_vertices(std::span<const Index> vertices) {
   begin_edits();
   for (const Index vertex : vertices)
-    if (!has_vertex(vertex) || !outgoing(vertex).empty() || contains(journal_->held, vertex))
+    if (!has_vertex(vertex) || first_outgoing(vertex) != none || contains(journal_->held, vertex))
       throw Refusal(fmt::format("vertex {} is not an unused one", vertex));
   Change& change = begin_change();
   for (const Index vertex : vertices) {
@@ -142,8 +150,8 @@ void Mesh::update_tree(const Change& change, std::span<const Index> added,
   for (std::size_t i = 0; i < added.size(); ++i) tree_->update(soup_, added[i], parents[i]);
   for (const Checkpoint::Face& replaced : before.replaced)
     tree_->update(soup_, replaced.face, none);
-  for (const Checkpoint::Vertex& moved : before.moved)
-    for (const Index face : faces_around(*this, moved.vertex)) tree_->update(soup_, face, none);
+  for (const Index face : faces_around(*this, moved_vertices(before)))
+    tree_->update(soup_, face, none);
 }
 
 Index Mesh::revision() const { return journal_ ? count(journal_->changes) : 0; }
@@ -180,22 +188,23 @@ Touched Mesh::touched_since(Index revision) const {
   Touched touched;
   if (revision >= this->revision()) return touched;
   const std::span<const Change> changes = std::span(journal_->changes).subspan(revision);
+  std::vector<Index> moved;
   for (const Change& change : changes) {
     for (const Checkpoint::Face& replaced : change.arrays.replaced)
       touched.faces.push_back(replaced.face);
-    for (const Checkpoint::Vertex& moved : change.arrays.moved)
-      append(touched.faces, faces_around(*this, moved.vertex));
+    append(moved, moved_vertices(change.arrays));
     for (const Change::Row& row : change.rows)
       touched.faces.push_back(soup_.faces.face_of(row.corner));
     for (const Change::Vertex& saved : change.vertices) touched.vertices.push_back(saved.vertex);
   }
+  append(touched.faces, faces_around(*this, index_set(std::move(moved))));
   const bool is_all =
       std::ranges::any_of(changes, [](const Change& c) { return c.channels != nullptr; });
   for (Index face = is_all ? 0 : changes[0].arrays.face_count; face < face_count(); ++face)
     touched.faces.push_back(face);
-  touched.faces = as_set(std::move(touched.faces));
+  touched.faces = index_set(std::move(touched.faces));
   for (const Index face : touched.faces) append(touched.vertices, vertices(face));
-  touched.vertices = as_set(std::move(touched.vertices));
+  touched.vertices = index_set(std::move(touched.vertices));
   return touched;
 }
 

@@ -39,21 +39,34 @@ DefectList t_junctions(const Mesh& mesh, std::span<const Index> region) {
 }
 
 std::vector<Index> border_faces_near(Mesh& mesh, std::span<const Index> halfedges, double reach) {
-  std::vector<Index> near;
-  for (const Index halfedge : halfedges) {
-    Box box(mesh.position(mesh.from(halfedge)));
-    box.extend(mesh.position(mesh.to(halfedge)));
-    box = {box.min().array() - reach, box.max().array() + reach};
-    mesh.tree().search(
-        mesh.arrays(), [&](const Box& other) { return other.intersects(box); },
-        [&](Index face) {
-          if (face_bounds(mesh.arrays(), face).intersects(box)) near.push_back(face);
-        });
-  }
-  return filter(as_set(std::move(near)), [&](Index face) {
+  const auto has_border = [&](Index face, const auto& where) {
     return std::ranges::any_of(halfedges_of(mesh, face),
-                               [&](Index h) { return mesh.is_border_edge(h); });
+                               [&](Index h) { return mesh.is_border_edge(h) && where(h); });
+  };
+  if (count(halfedges) > 64 + mesh.face_count() / 8)  // a search would cost more than it saves
+    return indices_where(mesh.face_count(), [&](Index face) {
+      return mesh.has_face(face) && has_border(face, [](Index) { return true; });
+    });
+
+  const auto bounds_of = [&](Index h) {
+    return Box(mesh.position(mesh.from(h))).extend(mesh.position(mesh.to(h)));
+  };
+  const auto reach_of = [&](Index i) {
+    const Box box = bounds_of(halfedges[i]);
+    return Box(box.min().array() - reach, box.max().array() + reach);
+  };
+  const Bvh given(count(halfedges), reach_of);
+  const auto is_near = [&](const Box& box) {
+    bool is_found = false;
+    given.search([&](const Box& node) { return !is_found && node.intersects(box); },
+                 [&](Index i) { is_found = is_found || reach_of(i).intersects(box); });
+    return is_found;
+  };
+  std::vector<Index> near;
+  mesh.tree().search(mesh.arrays(), is_near, [&](Index face) {
+    if (has_border(face, [&](Index h) { return is_near(bounds_of(h)); })) near.push_back(face);
   });
+  return as_set(std::move(near));
 }
 
 Defects flaws_near(Mesh& mesh, std::span<const Index> faces) {

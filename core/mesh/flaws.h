@@ -15,7 +15,8 @@ DefectList t_junctions(const Mesh& mesh, std::span<const Index> region = {});
 /// near them.
 Defects flaws_near(Mesh& mesh, std::span<const Index> faces);
 
-/// The faces whose border edges may come within `reach` of the given border half-edges, ascending.
+/// The faces whose border edges come within `reach` of the given border half-edges, and perhaps
+/// other faces on a border, ascending.
 std::vector<Index> border_faces_near(Mesh& mesh, std::span<const Index> halfedges, double reach);
 
 }  // namespace hem

@@ -55,24 +55,29 @@ class Mesh::Relinker {
   void run();
 
  private:
-  struct Spoke {
-    Index from, to, halfedge;
-    auto operator<=>(const Spoke&) const = default;
+  /// What is left at a vertex: the number of its edges, and the half-edge to start from.
+  struct Star {
+    Index edges = 0;
+    Index first = none;
   };
 
   void save_surroundings();
   void detach_old_faces();
   std::vector<Index> find_or_add_halfedges();
+  Index find_or_add_halfedge(Index from, Index to);
   void attach(Index face, std::span<const Index> halfedges);
-  void close_fan(Index vertex, std::span<const Spoke> spokes);
+  std::vector<Star> stars() const;
+  void close_fan(Index vertex, const Star& star);
 
   Mesh& mesh_;
   Kernel& kernel_;
   const Faces& faces_;
   Change& change_;
-  std::vector<Index> made_;      // the faces that have new corners
-  std::vector<Index> vertices_;  // those of the old faces and the new
-  std::vector<Spoke> spokes_;    // all half-edges that leave them, ascending
+  std::vector<Index> made_;        // the faces that have new corners
+  std::vector<Index> vertices_;    // those of the old faces and the new
+  std::vector<Index> ranks_;       // in that set, of each new corner's vertex
+  Lists spokes_;                   // the old half-edges that leave each, by the vertex they lead to
+  std::vector<Index> new_starts_;  // the rank of the vertex that each new half-edge leaves
 };
 
 }  // namespace hem

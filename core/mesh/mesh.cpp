@@ -69,13 +69,30 @@ Index Mesh::first_halfedge(Index face) const {
 
 std::vector<Index> Mesh::outgoing(Index vertex) const {
   std::vector<Index> halfedges;
+  halfedges.reserve(8);  // most vertices have no more
   for (const HalfedgeHandle halfedge : kernel_->voh_range(handle<VertexHandle>(vertex)))
     halfedges.push_back(index(halfedge));
   return halfedges;
 }
 
+Index Mesh::first_outgoing(Index vertex) const {
+  return index(kernel_->halfedge_handle(handle<VertexHandle>(vertex)));
+}
+
 Index Mesh::find_halfedge(Index start, Index end) const {
-  return index(kernel_->find_halfedge(handle<VertexHandle>(start), handle<VertexHandle>(end)));
+  if (std::max(start, end) >= vertex_count()) return none;
+  const Index first_out = first_outgoing(start);
+  const Index first_back = first_outgoing(end);
+  if (first_out == none || first_back == none) return none;
+  Index out = first_out;
+  Index back = first_back;
+  do {
+    if (to(out) == end) return out;
+    if (to(back) == start) return twin(back);
+    out = next(twin(out));
+    back = next(twin(back));
+  } while (out != first_out && back != first_back);
+  return none;
 }
 
 bool Mesh::is_border_vertex(Index vertex) const {

@@ -97,8 +97,10 @@ class Mesh {
 
   /// The half-edges that leave a vertex, in order around it, starting on its border if it has one.
   std::vector<Index> outgoing(Index vertex) const;
+  /// The first of those; `none` for a vertex without faces.
+  Index first_outgoing(Index vertex) const;
 
-  /// The half-edge from one vertex to another, or `none`.
+  /// The half-edge from one vertex to another, or `none`. It costs the lesser of their valences.
   Index find_halfedge(Index start, Index end) const;
 
   bool is_border_vertex(Index vertex) const;

@@ -7,6 +7,10 @@
 
 namespace hem {
 
+std::vector<Index> index_set(std::vector<Index> indices) {
+  return indices.size() < 256 ? as_set(std::move(indices)) : rank_all(indices);
+}
+
 std::vector<Index> neighbours(const Mesh& mesh, Index vertex) {
   std::vector<Index> around = mesh.outgoing(vertex);
   for (Index& item : around) item = mesh.to(item);
@@ -22,6 +26,13 @@ std::vector<Index> faces_around(const Mesh& mesh, Index vertex) {
 
 Vec3 face_normal(const Mesh& mesh, Index face) {
   return mesh.arrays().area_vector(face).normalized();
+}
+
+Vec3 FaceNormals::operator()(Index face) const {
+  if (mesh_.vertices(face).size() <= 8) return face_normal(mesh_, face);
+  const auto [entry, is_new] = known_.try_emplace(face, Vec3::Zero());
+  if (is_new) entry->second = face_normal(mesh_, face);
+  return entry->second;
 }
 
 Vec3 vertex_normal(const Mesh& mesh, Index vertex) {
@@ -53,7 +64,7 @@ int euler_characteristic(const Mesh& mesh) {
   const auto number = [](Index size, const auto& holds) {
     return sum<int>(size, [&](Index i) { return holds(i) ? 1 : 0; });
   };
-  return number(mesh.vertex_count(), [&](Index v) { return !mesh.outgoing(v).empty(); }) -
+  return number(mesh.vertex_count(), [&](Index v) { return mesh.first_outgoing(v) != none; }) -
          number(mesh.edge_count(), [&](Index e) { return mesh.has_edge(e); }) +
          number(mesh.face_count(), [&](Index f) { return mesh.has_face(f); });
 }
@@ -64,22 +75,26 @@ int genus(const Mesh& mesh) {
 }
 
 std::vector<Index> halfedges_of(const Mesh& mesh, Index face) {
-  std::vector<Index> halfedges{mesh.first_halfedge(face)};
-  while (halfedges.size() < mesh.vertices(face).size())
-    halfedges.push_back(mesh.next(halfedges.back()));
+  std::vector<Index> halfedges(mesh.vertices(face).size());
+  for (Index h = mesh.first_halfedge(face); Index & item : halfedges)
+    item = std::exchange(h, mesh.next(h));
   return halfedges;
 }
 
 std::vector<Index> faces_around(const Mesh& mesh, std::span<const Index> vertices) {
-  std::vector<Index> faces;
-  for (const Index vertex : vertices) append(faces, faces_around(mesh, vertex));
-  return as_set(std::move(faces));
+  return index_set(collect<Index>(count(vertices), [&](Index i, std::vector<Index>& out) {
+    append(out, faces_around(mesh, vertices[i]));
+  }));
 }
 
 std::array<Weight, 3> barycentric(const Mesh& mesh, Index face, const Vec3& point) {
-  const Soup& soup = mesh.arrays();
   std::vector<Triangle> triangles;
-  append_corner_triangles(soup, face, triangles);
+  append_corner_triangles(mesh.arrays(), face, triangles);
+  return barycentric(mesh.arrays(), triangles, point);
+}
+
+std::array<Weight, 3> barycentric(const Soup& soup, std::span<const Triangle> triangles,
+                                  const Vec3& point) {
   std::array<Weight, 3> best{{{triangles[0][0], 1}, {triangles[0][1], 0}, {triangles[0][2], 0}}};
   double deepest = -std::numeric_limits<double>::infinity();
   for (const auto& [a, b, c] : triangles) {

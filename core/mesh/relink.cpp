@@ -13,14 +13,15 @@ using OpenMesh::VertexHandle;
 
 Mesh::Relinker::Relinker(Mesh& mesh, Change& change)
     : mesh_(mesh), kernel_(*mesh.kernel_), faces_(mesh.soup_.faces), change_(change) {
+  append(ranks_, faces_.vertices().subspan(change.arrays.corner_count));
   for (const auto& [face, old] : change.arrays.replaced) {
-    append(vertices_, faces_.vertices().subspan(old.first, old.end - old.first));
-    if (faces_.end_corner(face) > faces_.first_corner(face)) made_.push_back(face);
+    append(ranks_, faces_.vertices().subspan(old.first, old.end - old.first));
+    if (faces_.degree(face) > 0) made_.push_back(face);
   }
   for (Index face = change.arrays.face_count; face < faces_.size(); ++face) made_.push_back(face);
-  append(vertices_, faces_.vertices().subspan(change.arrays.corner_count));
-  for (Index v = change.arrays.vertex_count; v < mesh.vertex_count(); ++v) vertices_.push_back(v);
-  vertices_ = as_set(std::move(vertices_));
+  for (Index v = change.arrays.vertex_count; v < mesh.vertex_count(); ++v) ranks_.push_back(v);
+  vertices_ = rank_all(ranks_);
+  ranks_.resize(faces_.corner_count() - change.arrays.corner_count);
 }
 
 void Mesh::Relinker::run() {
@@ -35,32 +36,27 @@ void Mesh::Relinker::run() {
   for (const Index face : made_)
     attach(face, std::span(halfedges).subspan(
                      faces_.first_corner(face) - change_.arrays.corner_count, faces_.degree(face)));
-  std::erase_if(spokes_, [&](const Spoke& spoke) { return !mesh_.has_edge(spoke.halfedge / 2); });
-  auto begin = spokes_.begin();
-  for (const Index vertex : vertices_) {
-    const auto end =
-        std::find_if(begin, spokes_.end(), [&](const Spoke& s) { return s.from != vertex; });
-    close_fan(vertex, {std::exchange(begin, end), end});
-  }
+  for (Index i = 0; const Star& star : stars()) close_fan(vertices_[i++], star);
 }
 
 void Mesh::Relinker::save_surroundings() {
   for (const auto& [face, old] : change_.arrays.replaced)
     change_.face_halfedges.push_back(index(kernel_.halfedge_handle(handle<FaceHandle>(face))));
   for (const Index vertex : vertices_) {
-    if (vertex >= change_.arrays.vertex_count) break;
+    if (vertex >= change_.arrays.vertex_count) {
+      spokes_.push_back({});
+      continue;
+    }
     if (!mesh_.has_vertex(vertex)) throw Refusal(fmt::format("vertex {} is deleted", vertex));
-    const auto at = handle<VertexHandle>(vertex);
-    change_.vertices.push_back({vertex, index(kernel_.halfedge_handle(at)), false});
-    for (const HalfedgeHandle out : kernel_.voh_range(at)) {
-      const Spoke spoke{vertex, index(kernel_.to_vertex_handle(out)), index(out)};
-      spokes_.push_back(spoke);
-      for (const Index h : {spoke.halfedge, twin(spoke.halfedge)})
-        if (h == spoke.halfedge || !contains(vertices_, spoke.to))
+    change_.vertices.push_back({vertex, mesh_.first_outgoing(vertex), false});
+    std::vector<Index> spokes = mesh_.outgoing(vertex);
+    for (const Index spoke : spokes)
+      for (const Index h : {spoke, twin(spoke)})
+        if (h == spoke || !contains(vertices_, mesh_.to(spoke)))
           change_.halfedges.push_back(
               {h, mesh_.corner(h), kernel_.halfedge(handle<HalfedgeHandle>(h))});
-    }
-    std::sort(std::ranges::lower_bound(spokes_, vertex, {}, &Spoke::from), spokes_.end());
+    std::ranges::sort(spokes, {}, [&](Index h) { return mesh_.to(h); });
+    spokes_.push_back(spokes);
   }
 }
 
@@ -72,37 +68,35 @@ void Mesh::Relinker::detach_old_faces() {
     }
 }
 
-/// The half-edge of each new corner.
+/// The half-edge of each new corner. New edges are numbered in the order of their ends.
 std::vector<Index> Mesh::Relinker::find_or_add_halfedges() {
   const Index first = change_.arrays.corner_count;
-  std::vector<Index> halfedges(faces_.corner_count() - first);
-  std::vector<std::pair<std::pair<Index, Index>, Index>> missing;
-  for (Index side = first; side < faces_.corner_count(); ++side) {
-    const Index from = faces_.vertex(side);
-    const Index to = faces_.vertex(faces_.next(side));
-    const auto found = std::ranges::lower_bound(spokes_, Spoke{from, to, 0});
-    if (found != spokes_.end() && found->from == from && found->to == to)
-      halfedges[side - first] = found->halfedge;
-    else
-      missing.emplace_back(std::minmax(from, to), side);
+  const auto end_of = [&](Index side) { return ranks_[faces_.next(first + side) - first]; };
+  const auto high_of = [&](Index side) { return std::max(ranks_[side], end_of(side)); };
+  Lists sides = group_by(count(ranks_), count(vertices_),
+                         [&](Index side) { return std::min(ranks_[side], end_of(side)); });
+  std::vector<Index> halfedges(ranks_.size());
+  for (Index low = 0; low < sides.size(); ++low) {
+    const std::span own = std::span(sides.items).subspan(sides.starts[low], sides[low].size());
+    std::ranges::sort(own, {}, high_of);
+    for_each_run(own, high_of, [&](std::span<const Index> along) {
+      const Index up = find_or_add_halfedge(low, high_of(along[0]));
+      for (const Index side : along) halfedges[side] = ranks_[side] == low ? up : twin(up);
+    });
   }
-  std::ranges::sort(missing);
-  const auto old_spokes = std::ssize(spokes_);
-  for_each_run(
-      missing, [](const auto& side) { return side.first; },
-      [&](const auto sides) {
-        const auto [low, high] = sides[0].first;
-        const Index up =
-            index(kernel_.new_edge(handle<VertexHandle>(low), handle<VertexHandle>(high)));
-        spokes_.push_back({low, high, up});
-        spokes_.push_back({high, low, twin(up)});
-        for (const auto& [ends, side] : sides)
-          halfedges[side - first] = faces_.vertex(side) == low ? up : twin(up);
-      });
   mesh_.corner_of_.resize(kernel_.n_halfedges(), none);
-  std::sort(spokes_.begin() + old_spokes, spokes_.end());
-  std::inplace_merge(spokes_.begin(), spokes_.begin() + old_spokes, spokes_.end());
   return halfedges;
+}
+
+/// Between two ranks, and only once for each pair.
+Index Mesh::Relinker::find_or_add_halfedge(Index from, Index to) {
+  const auto end_of = [&](Index h) { return mesh_.to(h); };
+  const std::span<const Index> spokes = spokes_[from];
+  const auto found = std::ranges::lower_bound(spokes, vertices_[to], {}, end_of);
+  if (found != spokes.end() && end_of(*found) == vertices_[to]) return *found;
+  append(new_starts_, std::array{from, to});
+  return index(
+      kernel_.new_edge(handle<VertexHandle>(vertices_[from]), handle<VertexHandle>(vertices_[to])));
 }
 
 void Mesh::Relinker::attach(Index face, std::span<const Index> halfedges) {
@@ -120,22 +114,34 @@ void Mesh::Relinker::attach(Index face, std::span<const Index> halfedges) {
   }
 }
 
+/// A star starts on the border if it has one, and at the lowest neighbour that this allows.
+std::vector<Mesh::Relinker::Star> Mesh::Relinker::stars() const {
+  std::vector<Star> all(vertices_.size());
+  const auto order = [&](Index h) { return std::pair(mesh_.corner(h) != none, mesh_.to(h)); };
+  const auto add = [&](Star& star, Index h) {
+    if (star.edges++ == 0 || order(h) < order(star.first)) star.first = h;
+  };
+  for (Index i = 0; i < spokes_.size(); ++i)
+    for (const Index h : spokes_[i])
+      if (mesh_.has_edge(h / 2)) add(all[i], h);
+  for (Index h = 2 * change_.edge_count; const Index start : new_starts_) add(all[start], h++);
+  return all;
+}
+
 /// Leads the border past a vertex, and makes sure that all its faces form one fan.
-void Mesh::Relinker::close_fan(Index vertex, std::span<const Spoke> spokes) {
+void Mesh::Relinker::close_fan(Index vertex, const Star& star) {
   const auto at = handle<VertexHandle>(vertex);
-  if (spokes.empty()) {
+  if (star.edges == 0) {
     kernel_.set_isolated(at);
     kernel_.status(at).set_deleted(!contains(mesh_.journal_->held, vertex));
     return;
   }
-  const auto border =
-      std::ranges::find(spokes, none, [&](const Spoke& s) { return mesh_.corner(s.halfedge); });
-  const Index start = border == spokes.end() ? spokes[0].halfedge : border->halfedge;
+  const Index start = star.first;
   kernel_.set_halfedge_handle(at, handle<HalfedgeHandle>(start));
-  std::size_t passed = 1;
+  Index passed = 1;
   Index in = twin(start);
   for (; mesh_.corner(in) != none && mesh_.next(in) != start; ++passed) in = twin(mesh_.next(in));
-  if (passed != spokes.size())
+  if (passed != star.edges)
     throw Refusal(fmt::format("separate faces would touch at vertex {} alone", vertex));
   kernel_.set_next_halfedge_handle(handle<HalfedgeHandle>(in), handle<HalfedgeHandle>(start));
 }

@@ -69,7 +69,8 @@ Soup Mesh::to_soup(Origins* origins) const {
           if (whole->rows[live.corners[c]] >= given[i])
             first_new = std::min(first_new, channel.rows[c]);
       share_equal_rows(channel, first_new);
-      ++whole, ++i;
+      ++whole;
+      ++i;
     }
     std::erase_if(returned, [&](const std::string& name) {
       Channel* coarse = soup.attributes.find(name, Domain::vertex);

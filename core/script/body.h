@@ -37,6 +37,11 @@ class Body {
   std::optional<FaceTree> tree_;  // of the soup
 };
 
+/// The cheaper goal under which `check` looks for a kind of defect.
+inline Goal goal_that_finds(DefectKind kind) {
+  return matters_to(Goal::surface, kind) ? Goal::surface : Goal::solid;
+}
+
 /// A body as it is now, to check while edits go on.
 struct Snapshot {
   explicit Snapshot(const Body& body);

@@ -66,7 +66,8 @@ Selection run_dissolve(In in) {
 Selection run_delete(In in) {
   std::vector<Index> gone = in.selection.indices;
   if (in.selection.kind == Element::vertex) {
-    in.mesh.remove_vertices(filter(gone, [&](Index v) { return in.mesh.outgoing(v).empty(); }));
+    in.mesh.remove_vertices(
+        filter(gone, [&](Index v) { return in.mesh.first_outgoing(v) == none; }));
     gone = faces_around(in.mesh, gone);
   }
   for (const Edge edge : in.selection.edges) {
@@ -121,16 +122,11 @@ Selection run_inset(In in) {
 Selection run_loop_cut(In in) {
   const std::vector<Edge> all = edges(in);
   if (all.empty()) refuse("it needs an edge, and none is selected");
-  const double cuts = in.numbers[0];
-  if (cuts < 1 || cuts > 1000 || cuts != std::floor(cuts))
-    refuse("the number of cuts is a whole one from 1 to 1000");
-  return Selection::of_edges(loop_cut(in.mesh, all[0], static_cast<Index>(cuts)));
+  return Selection::of_edges(loop_cut(in.mesh, all[0], whole_number(in.numbers[0], "cuts")));
 }
 
 Selection run_stitch(In in) {
-  const double distance = in.numbers[0];
-  return Selection::of_edges(stitch(in.mesh, edges_or_borders(in),
-                                    std::isnan(distance) ? std::nullopt : std::optional(distance)));
+  return Selection::of_edges(stitch(in.mesh, edges_or_borders(in), if_given(in.numbers[0])));
 }
 
 Selection run_fill(In in) {

@@ -2,6 +2,7 @@
 
 #include "hem/core/base/sets.h"
 #include "hem/core/mesh/flaws.h"
+#include "hem/core/mesh/query.h"
 
 namespace hem::edit {
 
@@ -97,8 +98,8 @@ Touched Document::note_touched(Index part, Index revision) {
 
 std::map<Index, PartChange> Document::take_changes() {
   for (auto& [part, change] : changes_)
-    change.touched = {as_set(std::move(change.touched.faces)),
-                      as_set(std::move(change.touched.vertices))};
+    change.touched = {index_set(std::move(change.touched.faces)),
+                      index_set(std::move(change.touched.vertices))};
   return std::exchange(changes_, {});
 }
 

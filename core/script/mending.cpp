@@ -50,9 +50,7 @@ void mend_defects(Document::Step& step, DefectKind kind, std::optional<Index> nu
     if (number && part != step.choice.part.value_or(0)) break;
     tell(step.progress, "checking");
     Model model = make_model(step.document.body(part).to_soup());
-    const Defects found =
-        check(model, {.goal = matters_to(Goal::surface, kind) ? Goal::surface : Goal::solid})
-            .defects;
+    const Defects found = check(model, {.goal = goal_that_finds(kind)}).defects;
     std::vector<Defect> defects;
     for (Index i = 0; i < found[kind].size(); ++i)
       if (i == number.value_or(i)) defects.push_back(found[kind][i]);

@@ -11,12 +11,6 @@
 namespace hem::edit {
 namespace {
 
-int whole_number(double number, const char* what) {
-  if (number < 1 || number > 1000 || number != std::floor(number))
-    refuse("the number of {} is a whole one from 1 to 1000", what);
-  return static_cast<int>(number);
-}
-
 void note_repair(Document::Step& step, const Defects& mended) {
   if (!mended.empty()) step.note("mended " + mended.summary() + " first");
 }
@@ -35,6 +29,12 @@ void reshape(Document::Step& step, const std::function<Defects(Model&)>& work) {
 
 }  // namespace
 
+int whole_number(double number, std::string_view what) {
+  if (number < 1 || number > 1000 || number != std::floor(number))
+    refuse("the number of {} is a whole one from 1 to 1000", what);
+  return static_cast<int>(number);
+}
+
 void simplify_parts(Document::Step& step, Numbers numbers) {
   if (!(numbers[0] > 0 && numbers[0] <= 1)) refuse("the ratio must be above 0 and at most 1");
   reshape(step, [&](Model& model) {
@@ -48,10 +48,9 @@ void simplify_parts(Document::Step& step, Numbers numbers) {
 void remesh_parts(Document::Step& step, Numbers numbers) {
   if (numbers[0] <= 0) refuse("the length must be above 0");
   reshape(step, [&](Model& model) {
-    return remesh(model,
-                  {.edge_length = std::isnan(numbers[0]) ? std::nullopt : std::optional(numbers[0]),
-                   .crease_degrees = numbers[1],
-                   .progress = step.progress})
+    return remesh(model, {.edge_length = if_given(numbers[0]),
+                          .crease_degrees = numbers[1],
+                          .progress = step.progress})
         .mended;
   });
 }
@@ -79,8 +78,9 @@ void smooth_parts(Document::Step& step, Numbers numbers) {
     return reshape(step, [&](Model& model) { return smooth(model, steps, step.progress); });
   for (const auto& [part, selection] : step.choice.by_part) {
     Mesh& mesh = step.mesh(part);
-    const std::vector<Index> vertices = filter(as_set(vertices_of(mesh.arrays(), selection)),
-                                               [&](Index v) { return !mesh.outgoing(v).empty(); });
+    const std::vector<Index> vertices =
+        filter(as_set(vertices_of(mesh.arrays(), selection)),
+               [&](Index v) { return mesh.first_outgoing(v) != none; });
     const Excerpt near = excerpt(mesh.arrays(), faces_around(mesh, vertices));
     const auto chosen =
         tabulate<Index>(count(vertices), [&](Index i) { return rank(near.vertices, vertices[i]); });

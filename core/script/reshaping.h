@@ -9,6 +9,13 @@ namespace hem::edit {
 
 using Numbers = std::span<const double>;
 
+/// A parameter that counts `what`. Throws Refusal if it does not.
+int whole_number(double number, std::string_view what);
+/// A parameter that was given, and not left for the command to work out.
+inline std::optional<double> if_given(double number) {
+  return std::isnan(number) ? std::nullopt : std::optional(number);
+}
+
 void simplify_parts(Document::Step& step, Numbers numbers);
 void remesh_parts(Document::Step& step, Numbers numbers);
 

@@ -103,7 +103,7 @@ Document::Action parse_action(std::string_view verb, Words& words) {
   }
   if (!same_name(verb, "mend")) refuse("there is no such command; 'help' lists them");
   const DefectKind kind = words.defect_kind();
-  const std::optional<Index> number = words.empty() ? std::nullopt : std::optional(words.index());
+  const std::optional<Index> number = words.index_if_any();
   return [kind, number](Document::Step& step) { mend_defects(step, kind, number); };
 }
 
@@ -125,7 +125,10 @@ Reply run_command(Document& document, std::string_view line, const Progress& pro
     }
     if (same_name(verb, "undo") || same_name(verb, "redo")) {
       words.require_end();
-      same_name(verb, "undo") ? document.undo() : document.redo(progress);
+      if (same_name(verb, "undo"))
+        document.undo();
+      else
+        document.redo(progress);
       return {};
     }
     Document::Action action = parse_action(verb, words);

@@ -1,7 +1,5 @@
 #include "hem/core/script/select.h"
 
-#include <set>
-
 #include "hem/core/base/strings.h"
 #include "hem/core/edit/kit.h"
 #include "hem/core/soup/measure.h"
@@ -82,8 +80,7 @@ Element element_of(DefectKind kind) {
 }
 
 Selection by_defect(const Body& body, DefectKind kind, std::optional<Index> number) {
-  const Defects defects =
-      Snapshot(body).check(matters_to(Goal::surface, kind) ? Goal::surface : Goal::solid);
+  const Defects defects = Snapshot(body).check(goal_that_finds(kind));
   if (number && *number >= defects[kind].size()) refuse("there is no {} {}", name(kind), *number);
   Selection found{element_of(kind)};
   for (Index i = number.value_or(0); i < (number ? *number + 1 : defects[kind].size()); ++i) {
@@ -232,11 +229,15 @@ class Chooser {
   Choice along_edges(std::vector<Edge> (*follow)(const Mesh&, Edge)) {
     const auto from = [&](const Mesh& mesh, const Selection& old) {
       Selection found{Element::edge};
-      std::set<Edge> seen;
-      for (const Edge start : edges_of(mesh, old))
-        if (!seen.contains(start.sorted()))
-          for (const Edge edge : follow(mesh, start))
-            if (seen.insert(edge.sorted()).second) found.edges.push_back(edge);
+      std::vector<bool> is_found(mesh.edge_count());
+      const auto mark_of = [&](Edge edge) { return is_found[halfedge_of(mesh, edge) / 2]; };
+      for (const Edge start : edges_of(mesh, old)) {
+        if (mark_of(start)) continue;
+        for (const Edge edge : follow(mesh, start)) {
+          if (!mark_of(edge)) found.edges.push_back(edge);
+          mark_of(edge) = true;
+        }
+      }
       return found;
     };
     if (words_.empty()) return from_selected(Element::edge, from);
@@ -270,8 +271,7 @@ class Chooser {
 
   Choice defect() {
     const DefectKind kind = words_.defect_kind();
-    const std::optional<Index> number =
-        words_.empty() ? std::nullopt : std::optional(words_.index());
+    const std::optional<Index> number = words_.index_if_any();
     const auto rule = [&](const Body& body, const Selection&) {
       return by_defect(body, kind, number);
     };
@@ -296,7 +296,10 @@ Choice parse_choice(const Document& document, Words& words) {
     both.by_part[part] = converted(document.body(part), old, named.kind);
   for (const auto& [part, selection] : named.by_part) {
     Selection& own = both.by_part.try_emplace(part, Selection{named.kind}).first->second;
-    adds ? own.add(selection) : own.remove(selection);
+    if (adds)
+      own.add(selection);
+    else
+      own.remove(selection);
   }
   std::erase_if(both.by_part, [](const auto& entry) { return entry.second.empty(); });
   return both;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <optional>
 #include <string>
 
 #include "hem/core/detect/defect.h"
@@ -25,6 +25,8 @@ class Words {
 
   double number();
   Index index();
+  /// An index, unless no word is left.
+  std::optional<Index> index_if_any() { return empty() ? std::nullopt : std::optional(index()); }
   /// An index, or a range such as 3-7, as its first and last.
   std::pair<Index, Index> range();
   DefectKind defect_kind();

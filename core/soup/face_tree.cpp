@@ -27,8 +27,11 @@ void FaceTree::update(const Soup& soup, Index face, Index neighbour) {
 }
 
 void FaceTree::truncate(Index faces) {
-  for (; count(next_) > faces; next_.pop_back(), hosts_.pop_back())
+  while (count(next_) > faces) {
     next_[hosts_.back()] = next_.back();
+    next_.pop_back();
+    hosts_.pop_back();
+  }
 }
 
 bool FaceTree::is_outgrown_by(Index faces) const {

@@ -16,7 +16,8 @@ struct Hit {
   double t;
 };
 
-/// The first face that a ray meets before `t = limit`, from its front or its back.
+/// The first face that a ray meets before `t = limit`, from its front or its back. A polygon
+/// of very many corners counts as flat.
 std::optional<Hit> pick(const Soup& soup, const FaceTree& tree, const Ray& ray,
                         double limit = std::numeric_limits<double>::infinity());
 

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "hem/core/check/check.h"
 #include "hem/core/mesh/query.h"
 #include "hem/core/script/run.h"
@@ -308,6 +310,60 @@ TEST_CASE("mending one defect, or one kind, leaves the others") {
       CHECK(left[DefectKind::duplicate_face].size() == 1);
     }
   }
+}
+
+/// A regular polygon of radius 1 in the plane z = 0, with UVs.
+Soup disc(Index corners) {
+  Soup soup;
+  for (Index i = 0; i < corners; ++i) {
+    const double angle = 2 * std::numbers::pi * i / corners;
+    soup.positions.emplace_back(std::cos(angle), std::sin(angle), 0);
+  }
+  soup.faces.push_back(tabulate<Index>(corners, std::identity{}));
+  return with_uvs(std::move(soup));
+}
+
+TEST_CASE("edits of a large polygon or fan keep its area and its UVs") {
+  const Soup polygon = disc(300);
+  const Soup fan = edited(polygon, "select all\npoke");
+  for (const auto& [soup, script] : {std::pair(polygon, "select all\ninset 0.3"),
+                                     {polygon, "select all\ninset 1e-4"},
+                                     {fan, "select all\ninset 0.3"},
+                                     {fan, "select vertex 300\nsplit-vertex"},
+                                     {fan, "select edge 300 0 300 100 300 200\nbevel 1e-3"}}) {
+    CAPTURE(script);
+    const Soup result = edited(soup, script);
+    CHECK(result.faces.size() > soup.faces.size());
+    CHECK(area(result) == about(area(polygon), 1e-6));
+    if (!has(script, "bevel")) CHECK(uvs_match_positions(result));
+  }
+  CHECK(area(edited(polygon, "select border\nextrude 1")) == about(4 * area(polygon), 1e-3));
+  CHECK(edited(fan, "select all\nselect mode edge\nrip").vertex_count() == 900);
+  CHECK(selected_by(fan, "select loop 0 300") == 1);
+}
+
+TEST_CASE("a vertex that slides takes each face's own values along, however many there are") {
+  Soup fan = edited(disc(100), "select all\npoke");
+  std::vector<double> shifted;  // each face is a chart of its own
+  for (Index c = 0; c < fan.faces.corner_count(); ++c)
+    shifted.push_back(fan.corner_position(c).x() + fan.faces.face_of(c));
+  fan.attributes.set(make_channel("shifted", Domain::corner, 1, shifted));
+  const Soup result = edited(fan, "select vertex 100\nsplit-vertex");
+  const Channel& values = *result.attributes.find("shifted");
+  for (Index face = 0; face < 100; ++face)
+    for (const Index c : result.faces.corners(face))
+      CHECK(values.at(c)[0] == doctest::Approx(result.corner_position(c).x() + face));
+}
+
+TEST_CASE("a T-junction is warned of after a small edit and after a large one") {
+  const Soup apart =
+      together({grid(40, 40), moved(grid(1, 1), Transform(Eigen::Translation3d(0.5, 40, 1)))});
+  CHECK(has(warning_of(apart, "select face 1600\nmove 0 0 -1"), "t_junction"));
+  CHECK(has(warning_of(together({apart, unwelded(moved(grid(20, 20), Transform(Eigen::Translation3d(
+                                                                         50, 0, 0))))}),
+                       "select face 1600-2000\nmove 0 0 -1"),
+            "t_junction"));
+  CHECK(warning_of(apart, "select face 1600\nmove 0 0 -0.5") == "");
 }
 
 TEST_CASE("a script of version 1 runs, however it was saved") {
