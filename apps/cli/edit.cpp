@@ -55,7 +55,10 @@ void converse(edit::Document& document, const Conversion& files) {
     if (edit::Words(line).take("quit")) return;
     const bool is_done = is_over || edit::Words(line).take("done", "exit");
     const int status = run_guarded([&] {
-      is_done ? save_document(document, files) : run_line(document, line, "");
+      if (is_done)
+        save_document(document, files);
+      else
+        run_line(document, line, "");
       return exit_ok;
     });
     if (is_done && status == exit_ok) return;

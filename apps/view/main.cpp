@@ -1,6 +1,6 @@
-#include <set>
 #include "hem/apps/cli/console.h"
 #include "hem/apps/cli/options.h"
+#include "hem/apps/view/editor/workspace.h"
 #include "hem/apps/view/ui/window.h"
 #include "hem/core/base/error.h"
 #include "hem/core/base/strings.h"
@@ -51,14 +51,18 @@ void add_settings(CLI::App& command, Settings& settings) {
 
 void mark_distances(const Model& model, const Settings& settings, gl::Renderer& renderer) {
   const Surface other(placed_faces(cli::load(settings.compared, settings.read), model.frame));
-  std::set<Index> marked;
-  for (const auto& [part, placement, role] : model.instances)
-    if (marked.insert(part).second)
-      renderer.mark(
-          -1, part,
-          insight_marks(model.parts[part].soup, {.distance = true}, {}, {&other, placement}),
-          {.areas = 0.7F});
+  const std::vector<Transform> placements = first_placements(model);
+  for (Index part = 0; part < count(model.parts); ++part)
+    renderer.mark(
+        -1, part,
+        insight_marks(model.parts[part].soup, {.distance = true}, {}, {&other, placements[part]}),
+        {.areas = 0.7F});
   fmt::print("{}\n", distance_legend);
+}
+
+void mark_notes(const Model& model, const Defects& defects, gl::Renderer& renderer) {
+  for (Index part = 0; const RenderBuffers& marks : defect_marks(model, defects, Severity::note))
+    renderer.mark(gl::Renderer::defect_layer + 1, part++, marks, defect_pen);
 }
 
 void render(const Path& input, const Path& output, const Settings& settings) {
@@ -70,14 +74,15 @@ void render(const Path& input, const Path& output, const Settings& settings) {
           ? check(model, {.goal = settings.goal.value_or(default_goal(format_of(input)))}).defects
           : Defects{};
   for (const DefectKind kind : defect_kinds)
-    if (!is_note(kind) && !defects[kind].empty())
+    if ((!is_note(kind) || settings.marks_notes) && !defects[kind].empty())
       fmt::print("{:>7}  {:<19}  {}\n", defects[kind].size(), name(kind),
-                 kind == DefectKind::non_finite_vertex ? "not drawn" : highlight_of(kind).name);
+                 kind == DefectKind::missing_resource ? "not drawn" : highlight_of(kind).name);
   const auto [width, height] = settings.size;
   const Camera camera =
       first_view(settings, bounds(model), model.frame, static_cast<double>(width) / height);
   const Image image = gl::draw_offscreen(width, height, [&] {
     gl::Renderer renderer(model, defects, settings.flatten, settings.layout);
+    if (settings.marks_notes) mark_notes(model, defects, renderer);
     if (!settings.compared.empty()) mark_distances(model, settings, renderer);
     renderer.draw(camera, settings.style, {0, 0, settings.size[0], settings.size[1]});
   });
@@ -107,6 +112,7 @@ int run(int argc, char** argv) {
   rendering->add_option("IN", input, cli::readable_formats)->required();
   rendering->add_option("-o,--output", output, "The PNG to write")->required();
   add_settings(*rendering, settings);
+  rendering->add_flag("--strict", settings.marks_notes, "Mark the notes too, in white");
   cli::add_layout_options(*rendering, settings.flatten, settings.layout);
   int threads = 0;
   for (CLI::App* command : {viewing, rendering}) cli::add_threads_option(*command, threads);

@@ -45,26 +45,28 @@ void mark_quality(const Soup& soup, Marks& marks) {
 /// Large triangles are halved until a piece may have one colour.
 void mark_distance(const Soup& soup, const Reference& reference, Marks& marks) {
   using Piece = std::array<Vec3, 3>;
-  const double largest = area(soup) / 20'000;
+  const double size = reference.surface->bounds().diagonal().norm();
+  const double finest = size / scale_of(reference.placement) / 200;  // for a small part among many
+  const double largest = std::fmax(area(soup) / 20'000, finest * finest);
   const std::vector<Triangle> triangles = corner_triangles(soup);
   const auto pieces = collect<Piece>(count(triangles), [&](Index t, std::vector<Piece>& out) {
     std::size_t at = out.size();
     out.push_back({soup.corner_position(triangles[t][0]), soup.corner_position(triangles[t][1]),
                    soup.corner_position(triangles[t][2])});
     while (at < out.size()) {
-      auto [a, b, c] = out[at];
-      if (const double size = (b - a).cross(c - a).norm() / 2;
-          !(size > largest && std::isfinite(size))) {
+      Piece piece = out[at];
+      const auto& [a, b, c] = piece;
+      if (const double own = (b - a).cross(c - a).norm() / 2;
+          !(own > largest && std::isfinite(own))) {
         ++at;
         continue;
       }
       while ((b - a).squaredNorm() < std::max((c - b).squaredNorm(), (a - c).squaredNorm()))
-        std::swap(a, b), std::swap(b, c);
+        std::ranges::rotate(piece, piece.begin() + 1);
       out[at] = {a, (a + b) / 2, c};
       out.push_back({(a + b) / 2, b, c});
     }
   });
-  const double size = reference.surface->bounds().diagonal().norm();
   const auto levels = tabulate<float>(count(pieces), [&](Index i) {
     Index hint = 0;
     const double gap = reference.surface->distance_to(

@@ -87,8 +87,10 @@ void LiveBuffers::rewrite(const Soup& soup, std::vector<Index> faces,
     const Index corner = part.corners[corners[at / 3][at % 3]];
     if (const Index vertex = soup.faces.vertex(corner); is_stale(vertex)) {
       Index& copy = copies[fresh.index(at)];
-      if (copy == none)
-        copy_vertex(fresh, fresh.index(at), copy = vertices_.take(vertex, free_vertices_));
+      if (copy == none) {
+        copy = vertices_.take(vertex, free_vertices_);
+        copy_vertex(fresh, fresh.index(at), copy);
+      }
       slot_of_corner_[corner] = copy;
     }
     return slot_of_corner_[corner];
@@ -117,8 +119,9 @@ void LiveBuffers::rewrite(const Soup& soup, std::vector<Index> faces,
 void LiveBuffers::make_room(const RenderBuffers& fresh) {
   const auto grow = [&](Slots& slots, Index more) {
     if (slots.used + more <= slots.capacity() && slots.capacity() > 0) return false;
-    slots.next.resize((slots.used + more) / 4 * 5 + 1024);
-    return has_grown_ = true;
+    slots.next.resize((slots.used + more) / 4 * 5 + 32);
+    has_grown_ = true;
+    return true;
   };
   const Index old_edges = edges().first;
   if (grow(triangles_, fresh.index_count() / 3)) {
@@ -152,8 +155,8 @@ LiveBuffers::Stale LiveBuffers::take_stale() {
   std::vector<Index> vertices = std::exchange(vertices_.written, {});
   std::vector<Index> triangles = std::exchange(triangles_.written, {});
   if (stale.is_all) return stale;
-  triangles = as_set(std::move(triangles));
-  add_stretches(as_set(std::move(vertices)), 0, 1, stale.vertices);
+  triangles = index_set(std::move(triangles));
+  add_stretches(index_set(std::move(vertices)), 0, 1, stale.vertices);
   add_stretches(triangles, 0, 3, stale.indices);
   add_stretches(triangles, edges().first, 6, stale.indices);
   return stale;

@@ -2,10 +2,25 @@
 
 #include "hem/core/io/fit.h"
 #include "hem/core/soup/adjacency.h"
-#include "hem/core/soup/triangulate.h"
 
 namespace hem {
 using enum DefectKind;
+
+namespace {
+
+/// A vertex without a position cannot be drawn, but the rim of the gap that its faces leave can.
+void mark_gaps(Marks& marks, const Soup& soup) {
+  const auto is_drawn = [&](Index vertex) { return is_finite(soup.positions[vertex]); };
+  for (Index face = 0; face < soup.faces.size(); ++face) {
+    if (std::ranges::all_of(soup.faces[face], is_drawn)) continue;
+    for (const Index side : soup.faces.corners(face))
+      if (const std::array ends{soup.faces.vertex(side), soup.faces.vertex(soup.faces.next(side))};
+          std::ranges::all_of(ends, is_drawn))
+        marks.add(Primitive::lines, soup, ends);
+  }
+}
+
+}  // namespace
 
 void mark_defect(Marks& marks, const Soup& soup, DefectKind kind, const Defect& defect) {
   const std::span<const Index> v = defect.vertices;
@@ -51,6 +66,7 @@ RenderBuffers wireframe(const Soup& soup) {
 }
 
 Highlight highlight_of(DefectKind kind) {
+  if (is_note(kind)) return {"white", {1, 1, 1}};
   switch (kind) {
     case crack: return {"orange", {1, 0.26F, 0}};
     case t_junction: return {"yellow", {1, 0.85F, 0}};
@@ -64,14 +80,22 @@ Highlight highlight_of(DefectKind kind) {
   }
 }
 
-std::vector<RenderBuffers> defect_marks(const Model& model, const Defects& defects) {
+std::vector<RenderBuffers> defect_marks(const Model& model, const Defects& defects,
+                                        Severity severity) {
   std::vector<Marks> marks(model.parts.size());
-  for (const DefectKind kind : defect_kinds)
-    for (Index i = 0; i < defects[kind].size() && !is_note(kind); ++i) {
+  std::vector<bool> has_gaps(model.parts.size());
+  for (const DefectKind kind : defect_kinds) {
+    if (kind == missing_resource || is_note(kind) != (severity == Severity::note)) continue;
+    for (Index i = 0; i < defects[kind].size(); ++i) {
       const Defect defect = defects[kind][i];
+      const Soup& soup = model.parts[defect.part].soup;
       marks[defect.part].color = highlight_of(kind).color;
-      mark_defect(marks[defect.part], model.parts[defect.part].soup, kind, defect);
+      mark_defect(marks[defect.part], soup, kind, defect);
+      if (kind != non_finite_vertex || has_gaps[defect.part]) continue;
+      mark_gaps(marks[defect.part], soup);
+      has_gaps[defect.part] = true;
     }
+  }
   return tabulate<RenderBuffers>(count(marks),
                                  [&](Index i) { return std::move(marks[i]).finish(); });
 }

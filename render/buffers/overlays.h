@@ -4,8 +4,7 @@
 
 #include <vector>
 
-#include "hem/core/detect/defect.h"
-#include "hem/core/soup/model.h"
+#include "hem/core/check/check.h"
 #include "hem/render/buffers/marks.h"
 
 namespace hem {
@@ -23,7 +22,8 @@ Highlight highlight_of(DefectKind kind);
 /// Marks one defect, in the current colour.
 void mark_defect(Marks& marks, const Soup& soup, DefectKind kind, const Defect& defect);
 
-/// For each part, the faces, edges and points that mark its errors.
-std::vector<RenderBuffers> defect_marks(const Model& model, const Defects& defects);
+/// For each part, the faces, edges and points that mark its errors, or its notes.
+std::vector<RenderBuffers> defect_marks(const Model& model, const Defects& defects,
+                                        Severity severity = Severity::error);
 
 }  // namespace hem

@@ -124,7 +124,10 @@ void VertexArray::draw(const DrawRange& range) const {
   const auto mode = static_cast<GLenum>(gl_mode(range.primitive));
   const auto size = static_cast<GLsizei>(range.size);
   if (!index_type_) return glDrawArrays(mode, static_cast<GLint>(range.first), size);
-  if (restart_) glEnable(GL_PRIMITIVE_RESTART), glPrimitiveRestartIndex(*restart_);
+  if (restart_) {
+    glEnable(GL_PRIMITIVE_RESTART);
+    glPrimitiveRestartIndex(*restart_);
+  }
   glDrawElements(mode, size, gl_type(*index_type_),
                  as_pointer(size_of(*index_type_) * range.first));
   glDisable(GL_PRIMITIVE_RESTART);

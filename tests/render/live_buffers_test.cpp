@@ -6,6 +6,7 @@
 
 #include "hem/core/script/run.h"
 #include "hem/core/soup/pick.h"
+#include "hem/render/buffers/insights.h"
 #include "hem/tests/support/support.h"
 
 namespace hem::test {
@@ -84,6 +85,12 @@ TEST_CASE("live buffers and picking follow edits and their undoing") {
                                         {mesh.arrays().centre(target) + 1e-6 * normal, -normal});
     REQUIRE((hit && hit->face == target));
   }
+}
+
+TEST_CASE("a small part costs little, since a model may have thousands") {
+  CHECK(LiveBuffers(box(), {}).buffers().vertex_count() < 100);
+  const Surface whole(triangulated(box(Vec3::Zero(), Vec3::Constant(100))));
+  CHECK(insight_marks(box(), {.distance = true}, {}, {&whole}).index_count() == 36);
 }
 
 TEST_CASE("a local edit leaves nearly all of the buffers as they were") {

@@ -23,6 +23,16 @@ class ActionList {
         title, key, [flag](Editor& editor) { editor.settings.style.*flag ^= true; },
         [flag](const Editor& editor) { return editor.settings.style.*flag; });
   }
+  /// A group of which one entry is on: that whose value `setting_of(editor)` has.
+  template <class Value, class SettingOf>
+  void add_choice(std::initializer_list<std::pair<const char*, Value>> entries,
+                  SettingOf setting_of) {
+    group(menu_);
+    for (const std::pair<const char*, Value>& entry : entries)
+      add(
+          entry.first, "", [=](Editor& editor) { setting_of(editor) = entry.second; },
+          [=](const Editor& editor) { return setting_of(editor) == entry.second; });
+  }
   void add_insight(std::string_view title, bool Insights::* flag) {
     const auto toggle = [flag](Editor& editor) {
       Insights wanted = editor.insights;
@@ -94,26 +104,17 @@ void add_view(ActionList& list) {
   list.add_style("Wireframe", "Z", &Style::wireframe);
   list.add_style("Materials", "Shift+Z", &Style::materials);
   list.add_style("Defects", "D", &Style::defects);
-  list.group("View");
-  for (const auto& [title, how] : {std::pair("Back faces in red", BackFaces::warn),
-                                   {"Back faces hidden", BackFaces::cull},
-                                   {"Back faces plain", BackFaces::show}})
-    list.add(
-        title, "", [wanted = how](Editor& editor) { editor.settings.style.back_faces = wanted; },
-        [wanted = how](const Editor& editor) {
-          return editor.settings.style.back_faces == wanted;
-        });
-  list.group("View");
-  for (const auto& [title, form] : {std::pair("Draw as triangles", Topology::triangles),
-                                    {"Draw as strips", Topology::strips},
-                                    {"Draw as fans", Topology::fans},
-                                    {"Draw as lines", Topology::lines},
-                                    {"Draw as points", Topology::points}})
-    list.add(
-        title, "", [wanted = form](Editor& editor) { editor.settings.flatten.topology = wanted; },
-        [wanted = form](const Editor& editor) {
-          return editor.settings.flatten.topology == wanted;
-        });
+  list.add_choice<BackFaces>(
+      {{"Back faces in red", BackFaces::warn},
+       {"Back faces hidden", BackFaces::cull},
+       {"Back faces plain", BackFaces::show}},
+      [](auto& editor) -> auto& { return editor.settings.style.back_faces; });
+  list.add_choice<Topology>({{"Draw as triangles", Topology::triangles},
+                             {"Draw as strips", Topology::strips},
+                             {"Draw as fans", Topology::fans},
+                             {"Draw as lines", Topology::lines},
+                             {"Draw as points", Topology::points}},
+                            [](auto& editor) -> auto& { return editor.settings.flatten.topology; });
   list.group("View");
   list.add_insight("Borders", &Insights::borders);
   list.add_insight("Normals", &Insights::normals);

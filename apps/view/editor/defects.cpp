@@ -48,7 +48,7 @@ void Editor::focus_on(const Review::Entry& entry) {
   for (const Index vertex : defect.vertices)
     if (is_finite(soup.positions[vertex])) box.extend(soup.positions[vertex]);
   if (!box.isEmpty())
-    fly_to(with_margin(box.transformed(workspace->placement(entry.part)), 0.5)
+    fly_to(with_margin(box.transformed(workspace->placements[entry.part]), 0.5)
                .intersection(with_margin(workspace->scene, 0.05)));
   status = {fmt::format("{}: {}", name(entry.kind), describe(entry.kind, defect))};
 }

@@ -27,7 +27,7 @@ void Editor::tick() {
   const bool is_due =
       faces < 20'000 || (now - last_change_ > 300ms && !(tool && tool->is_dragging));
   if (const Workspace* workspace = session.workspace(); workspace != nullptr && is_due)
-    review.start(workspace->document, goal, insights, settings.flatten);
+    review.start(*workspace, goal, insights, settings.flatten);
   if (review.collect(faces < 20'000 ? 10ms : 0ms)) take_review();
 
   const double seconds =
@@ -185,10 +185,7 @@ void Editor::apply(const edit::Command& command, std::optional<Vec2> dragging_fr
 void Editor::queue_preview() {
   queue([steps = tool->steps_before, line = tool->line()](Workspace& workspace,
                                                           const Progress& progress) {
-    const bool was_made = workspace.document.steps_done() > steps;
-    workspace.go_to(steps, progress);
-    if (was_made) workspace.document.forget_undone();
-    return workspace.run({&line, 1}, progress);
+    return workspace.run_after(steps, line, progress);
   });
 }
 
@@ -239,7 +236,7 @@ void Editor::frame_selection() {
   Box box;
   for (const auto& [part, selection] : workspace->document.choice().by_part) {
     const Soup& soup = workspace->document.body(part).arrays();
-    const Transform placement = workspace->placement(part);
+    const Transform& placement = workspace->placements[part];
     for (const Index vertex : edit::vertices_of(soup, selection))
       if (is_finite(soup.positions[vertex])) box.extend(placement * soup.positions[vertex]);
   }

@@ -2,44 +2,82 @@
 
 #include <numbers>
 
+#include "hem/apps/view/editor/sight.h"
+#include "hem/core/base/sets.h"
+
 namespace hem::view {
 namespace {
 
 using edit::Element;
 
-/// Casts rays at all instances. Several threads may use it at once.
-class Caster {
- public:
-  struct Target {
-    Index part;
-    Transform placement, inverse;
-    const Soup* soup;
-    const FaceTree* tree;
-  };
-
-  explicit Caster(Workspace& workspace) {
-    edit::Document& document = workspace.document;
-    for (const auto& [part, placement, role] : document.outline().instances)
-      targets.push_back({part, placement, placement.inverse(), &document.body(part).arrays(),
-                         &document.tree(part)});
+/// The instance and the face that a ray meets first; null if there is none.
+std::pair<const Instance*, Index> cast(edit::Document& document, const Ray& ray) {
+  std::pair<const Instance*, Index> first{nullptr, none};
+  double limit = std::numeric_limits<double>::infinity();
+  for (const Instance& instance : document.outline().instances) {
+    const Transform to_part = instance.transform.inverse();
+    if (const auto hit = pick(document.body(instance.part).arrays(), document.tree(instance.part),
+                              {to_part * ray.from, to_part.linear() * ray.along}, limit)) {
+      first = {&instance, hit->face};
+      limit = hit->t;
+    }
   }
+  return first;
+}
 
-  /// The instance and the face that a ray meets first; null if there is none.
-  std::pair<const Target*, Index> cast(
-      const Ray& ray, double limit = std::numeric_limits<double>::infinity()) const {
-    std::pair<const Target*, Index> first{nullptr, none};
-    for (const Target& target : targets)
-      if (const auto hit =
-              pick(*target.soup, *target.tree,
-                   {target.inverse * ray.from, target.inverse.linear() * ray.along}, limit)) {
-        first = {&target, hit->face};
-        limit = hit->t;
-      }
-    return first;
+/// The point that an element of a selection counts by.
+Vec3 middle_of(const Soup& soup, const edit::Selection& selection, Index i) {
+  if (selection.kind == Element::edge)
+    return (soup.positions[selection.edges[i].a] + soup.positions[selection.edges[i].b]) / 2;
+  return selection.kind == Element::face ? soup.centre(selection.indices[i])
+                                         : soup.positions[selection.indices[i]];
+}
+
+/// The vertices, whole edges or centres of faces that pass `is_inside`.
+edit::Selection elements_inside(const edit::Body& body, Element kind,
+                                const std::function<bool(const Vec3&)>& is_inside) {
+  const Soup& soup = body.arrays();
+  if (kind == Element::face)
+    return edit::Selection::of_faces(
+        filter(body.faces(), [&](Index face) { return is_inside(soup.centre(face)); }));
+  const auto marks = tabulate<std::uint8_t>(soup.vertex_count(), [&](Index vertex) {
+    return body.has_vertex(vertex) && is_inside(soup.positions[vertex]);
+  });
+  const auto is_marked = [&](Index vertex) { return marks[vertex] != 0; };
+  if (kind == Element::vertex)
+    return edit::Selection::of_vertices(indices_where(soup.vertex_count(), is_marked));
+  std::vector<edit::Edge> edges = edit::edges_of_faces(
+      soup, filter(body.faces(),
+                   [&](Index face) { return std::ranges::any_of(soup.faces[face], is_marked); }));
+  std::erase_if(edges, [&](edit::Edge edge) { return !is_marked(edge.a) || !is_marked(edge.b); });
+  return edit::Selection::of_edges(std::move(edges));
+}
+
+/// Takes what is hidden out of a selection for each instance.
+void keep_seen(const edit::Document& document, const Transform& view,
+               std::span<edit::Selection> selections) {
+  const std::vector<Instance>& instances = document.outline().instances;
+  std::vector<Vec3> points;
+  for (std::size_t k = 0; k < instances.size(); ++k) {
+    const Transform to_eye = view * instances[k].transform;
+    const Soup& soup = document.body(instances[k].part).arrays();
+    append(points, tabulate<Vec3>(selections[k].size(), [&](Index i) -> Vec3 {
+             return to_eye * middle_of(soup, selections[k], i);
+           }));
   }
-
-  std::vector<Target> targets;
-};
+  Sight sight(points);
+  for (const Instance& instance : instances)
+    sight.block(document.body(instance.part).arrays(), view * instance.transform);
+  for (Index first = 0; edit::Selection & selection : selections) {
+    const std::vector<Index> seen =
+        indices_where(selection.size(), [&](Index i) { return sight.sees(first + i); });
+    first += selection.size();
+    if (selection.kind == Element::edge)
+      selection.edges = gather(selection.edges, seen);
+    else
+      selection.indices = gather(selection.indices, seen);
+  }
+}
 
 double distance_to_segment(const Vec2& p, const Vec2& a, const Vec2& b) {
   const double share = std::fmin(std::fmax((p - a).dot(b - a) / (b - a).squaredNorm(), 0), 1);
@@ -67,18 +105,18 @@ double Lens::pixel_length(const Vec3& point) const {
 }
 
 std::optional<Picked> Lens::pick(Workspace& workspace, const Vec2& pixel, Element kind) const {
-  const Caster caster(workspace);
+  edit::Document& document = workspace.document;
   // An outline can be picked from a few pixels outside it.
-  std::pair<const Caster::Target*, Index> hit = caster.cast(ray_through(pixel));
+  std::pair<const Instance*, Index> hit = cast(document, ray_through(pixel));
   for (int k = 0; k < 8 && hit.first == nullptr && kind != Element::face; ++k)
-    hit = caster.cast(ray_through(
-        pixel + size.y() / 100 *
-                    Vec2(std::cos(k * std::numbers::pi / 4), std::sin(k * std::numbers::pi / 4))));
+    hit = cast(document, ray_through(pixel + size.y() / 100 *
+                                                 Vec2(std::cos(k * std::numbers::pi / 4),
+                                                      std::sin(k * std::numbers::pi / 4))));
   const auto [target, face] = hit;
   if (target == nullptr) return std::nullopt;
   if (kind == Element::face) return Picked{target->part, edit::Selection::of_faces({face})};
-  const Soup& soup = *target->soup;
-  const Transform& placement = target->placement;
+  const Soup& soup = document.body(target->part).arrays();
+  const Transform& placement = target->transform;
   const Index nearest = std::ranges::min(soup.faces.corners(face), {}, [&](Index corner) {
     const Index end = kind == Element::edge ? soup.faces.next(corner) : corner;
     return distance_to_segment(pixel, pixel_of(placement * soup.corner_position(corner)),
@@ -93,44 +131,19 @@ std::optional<Picked> Lens::pick(Workspace& workspace, const Vec2& pixel, Elemen
 
 std::optional<Picked> Lens::pick(Workspace& workspace, const Eigen::AlignedBox2d& pixels,
                                  Element kind, bool hidden_too) const {
-  const Caster caster(workspace);
-  const Vec3 eye = camera.eye();
-  std::optional<Picked> best;
-  for (const Caster::Target& target : caster.targets) {
-    const edit::Body& body = workspace.document.body(target.part);
-    const Soup& soup = *target.soup;
-    const Transform to_eye = camera.view() * target.placement;
-    const auto is_inside = [&](const Vec3& p) {
-      return pixels.contains(to_pixels(Camera::place_of(to_eye * p), size));
-    };
-    const auto is_seen = [&](const Vec3& p) {
-      return is_inside(p) &&
-             (hidden_too ||
-              caster.cast({eye, target.placement * p - eye}, 1 - 1e-4).first == nullptr);
-    };
-    edit::Selection found{kind};
-    if (kind == Element::vertex)
-      found.indices = indices_where(soup.vertex_count(), [&](Index v) {
-        return body.has_vertex(v) && is_seen(soup.positions[v]);
-      });
-    if (kind == Element::face)
-      found.indices = filter(body.faces(), [&](Index f) { return is_seen(soup.centre(f)); });
-    if (kind == Element::edge) {
-      const auto has_inside = [&](Index face) {
-        return std::ranges::any_of(soup.faces[face],
-                                   [&](Index v) { return is_inside(soup.positions[v]); });
-      };
-      const std::vector<edit::Edge> near =
-          edit::edges_of_faces(soup, filter(body.faces(), has_inside));
-      found.edges = gather(near, indices_where(count(near), [&](Index i) {
-                             const Vec3 &a = soup.positions[near[i].a],
-                                        &b = soup.positions[near[i].b];
-                             return is_inside(a) && is_inside(b) && is_seen((a + b) / 2);
-                           }));
-    }
-    if (found.size() > (best ? best->elements.size() : 0)) best = {target.part, std::move(found)};
-  }
-  return best;
+  const edit::Document& document = workspace.document;
+  const std::vector<Instance>& instances = document.outline().instances;
+  const Transform view = camera.view();
+  std::vector<edit::Selection> found;
+  for (const Instance& instance : instances)
+    found.push_back(elements_inside(
+        document.body(instance.part), kind, [&, to_eye = view * instance.transform](const Vec3& p) {
+          return pixels.contains(to_pixels(Camera::place_of(to_eye * p), size));
+        }));
+  if (!hidden_too) keep_seen(document, view, found);
+  const auto most = std::ranges::max_element(found, {}, &edit::Selection::size);
+  if (most == found.end() || most->empty()) return std::nullopt;
+  return Picked{instances[most - found.begin()].part, std::move(*most)};
 }
 
 }  // namespace hem::view

@@ -28,19 +28,17 @@ void Review::outdate_all() {
   for (Index part = 0; part < count(parts_); ++part) outdate(part);
 }
 
-void Review::start(const edit::Document& document, Goal goal, const Insights& insights,
+void Review::start(const Workspace& workspace, Goal goal, const Insights& insights,
                    const FlattenOptions& options) {
   if (stale_.empty() || worker_.is_busy()) return;
+  const edit::Document& document = workspace.document;
   const auto snapshots = std::make_shared<std::vector<std::pair<Index, edit::Snapshot>>>();
   for (const Index part : std::exchange(stale_, {}))
     snapshots->emplace_back(part, edit::Snapshot(document.body(part)));
-  std::vector<Transform> placements(parts_.size(), Transform::Identity());
-  for (const Instance& instance : std::views::reverse(document.outline().instances))
-    placements[instance.part] = instance.transform;
   std::vector<Goal> goals;
   for (const hem::Part& part : document.outline().parts)
     goals.push_back(part.is_support ? Goal::surface : goal);
-  worker_.start([=, surface = surface_, file = reference_,
+  worker_.start([=, placements = workspace.placements, surface = surface_, file = reference_,
                  frame = document.outline().frame](const Progress& progress) {
     if (insights.distance && !*surface) surface->emplace(faces_in(file, frame));
     std::map<Index, Part> done;

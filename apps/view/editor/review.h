@@ -3,8 +3,7 @@
 #include <set>
 
 #include "hem/apps/view/editor/worker.h"
-#include "hem/core/io/files.h"
-#include "hem/core/script/document.h"
+#include "hem/apps/view/editor/workspace.h"
 #include "hem/render/buffers/insights.h"
 
 namespace hem::view {
@@ -31,7 +30,7 @@ class Review {
   bool is_current() const { return stale_.empty() && !worker_.is_busy(); }
 
   /// Copies the outdated parts and starts on them, unless it is at work already.
-  void start(const edit::Document& document, Goal goal, const Insights& insights,
+  void start(const Workspace& workspace, Goal goal, const Insights& insights,
              const FlattenOptions& options);
   /// Takes in finished work, and says whether there was any.
   bool collect(std::chrono::milliseconds patience);

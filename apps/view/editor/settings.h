@@ -17,6 +17,7 @@ struct Settings {
   Style style{};
   Path compared{};  ///< distances are measured from this; by default from the file that is open
   std::optional<Goal> goal{};
+  bool marks_notes = false;  ///< in a PNG
   std::optional<UpAxis> up{};
   std::array<int, 2> size{1024, 768};
   std::array<double, 2> direction{35, 25};

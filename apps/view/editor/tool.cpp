@@ -26,7 +26,7 @@ Tool::Tool(const edit::Command& of, const Workspace& workspace, const Lens& lens
   for (const auto& [part, selection] : workspace.document.choice().by_part) {
     if (!workspace.document.body(part).is_manifold()) continue;
     const Mesh& mesh = workspace.document.body(part).mesh();
-    placement_ = workspace.placement(part);
+    placement_ = workspace.placements[part];
     for (const Index vertex : edit::vertices_of(mesh.arrays(), selection)) {
       box.extend(placement_ * mesh.position(vertex));
       if (lengths.size() < 1000)

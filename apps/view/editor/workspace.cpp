@@ -9,8 +9,19 @@
 
 namespace hem::view {
 
+std::vector<Transform> first_placements(const Model& model) {
+  std::vector<Transform> placements(model.parts.size(), Transform::Identity());
+  for (const Instance& instance : std::views::reverse(model.instances))
+    placements[instance.part] = instance.transform;
+  return placements;
+}
+
 Workspace::Workspace(const Path& path, const Settings& settings, const Progress& progress)
-    : file(path), document(read(settings, progress)), source_(path), flatten_(settings.flatten) {
+    : file(path),
+      document(read(settings, progress)),
+      placements(first_placements(document.outline())),
+      source_(path),
+      flatten_(settings.flatten) {
   for (Index part = 0; part < document.part_count(); ++part) {
     tell(progress, "preparing", 0.5 + 0.5 * part / document.part_count());
     buffers.emplace_back(document.body(part).arrays(), flatten_);
@@ -39,6 +50,13 @@ void Workspace::go_to(Index steps, const Progress& progress) {
   while (document.steps_done() < steps) document.redo(progress);
 }
 
+Status Workspace::run_after(Index steps, const std::string& line, const Progress& progress) {
+  const bool has_followed = document.steps_done() > steps;
+  go_to(steps, progress);
+  if (has_followed) document.forget_undone();
+  return run({&line, 1}, progress);
+}
+
 std::vector<Index> Workspace::catch_up() {
   std::vector<Index> parts;
   for (const auto& [part, change] : document.take_changes()) {
@@ -47,9 +65,8 @@ std::vector<Index> Workspace::catch_up() {
       buffers[part] = LiveBuffers(body.arrays(), flatten_);
     else
       buffers[part].update(body.mesh(), change.touched);
-    const Transform placed = placement(part);
     for (const Index vertex : change.touched.vertices)
-      if (body.has_vertex(vertex)) scene.extend(placed * body.arrays().positions[vertex]);
+      if (body.has_vertex(vertex)) scene.extend(placements[part] * body.arrays().positions[vertex]);
     parts.push_back(part);
   }
   return parts;
@@ -76,12 +93,6 @@ Status Workspace::save_script(const Path& path) const {
   outputs.commit();
   return {fmt::format("Wrote {}, which replays on {} as it was opened", path.string(),
                       source_.filename().string())};
-}
-
-Transform Workspace::placement(Index part) const {
-  const std::vector<Instance>& instances = document.outline().instances;
-  const auto found = std::ranges::find(instances, part, &Instance::part);
-  return found == instances.end() ? Transform::Identity() : found->transform;
 }
 
 }  // namespace hem::view

@@ -13,6 +13,9 @@ struct Status {
   Tone tone = Tone::plain;
 };
 
+/// Where each part stands, at its first instance.
+std::vector<Transform> first_placements(const Model& model);
+
 /// An open file: its document, and the buffers that show it.
 class Workspace {
  public:
@@ -23,6 +26,8 @@ class Workspace {
   Status run(std::span<const std::string> lines, const Progress& progress);
   /// Undoes or redoes until so many steps are in force.
   void go_to(Index steps, const Progress& progress);
+  /// Runs a command in place of all that has followed so many steps.
+  Status run_after(Index steps, const std::string& line, const Progress& progress);
   /// Brings `buffers` and `scene` up to date, and returns the parts that have changed.
   std::vector<Index> catch_up();
 
@@ -35,13 +40,11 @@ class Workspace {
     return !file.empty() && (file != source_ || document.outline().dropped.empty());
   }
 
-  /// Where a part stands, at its first instance.
-  Transform placement(Index part) const;
-
   Path file;
   Box scene;
   edit::Document document;
-  std::vector<LiveBuffers> buffers;  ///< of each part
+  std::vector<Transform> placements;  ///< see `first_placements`
+  std::vector<LiveBuffers> buffers;   ///< of each part
 
  private:
   Model read(const Settings& settings, const Progress& progress);

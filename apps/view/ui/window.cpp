@@ -86,7 +86,10 @@ class Shell {
     // ImGui needs a few frames to settle. After those, nothing is drawn until something happens.
     for (int frames_due = 0; !editor_.is_over;) {
       if (events_.are_waiting() || editor_.is_restless()) frames_due = 4;
-      if (frames_due > 0) draw_frame(), --frames_due;
+      if (frames_due > 0) {
+        draw_frame();
+        --frames_due;
+      }
       if (!editor_.session.is_busy() && std::exchange(is_first_file, false) &&
           editor_.summary.file.empty())
         throw Error(editor_.status.text);
