@@ -30,7 +30,7 @@ endif()
 if(HEM_BENCH)
   add_executable(hem-bench)
   hem_sources(hem-bench bench/*.cpp)
-  target_link_libraries(hem-bench PRIVATE hem_console meshoptimizer::meshoptimizer OpenMeshTools)
+  target_link_libraries(hem-bench PRIVATE hem_editor meshoptimizer::meshoptimizer OpenMeshTools)
   add_dependencies(hem-bench hem)
   set_target_properties(hem-bench PROPERTIES EXCLUDE_FROM_ALL ON)
 
