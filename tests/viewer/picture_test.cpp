@@ -1,4 +1,6 @@
 #include <fmt/format.h>
+
+#include "hem/core/detect/defect.h"
 #include "hem/core/io/write.h"
 #include "hem/render/buffers/image.h"
 #include "hem/tests/support/support.h"
@@ -82,6 +84,23 @@ TEST_CASE("the distance from another model is drawn from blue to red") {
   const Image image = picture(scratch, "--compare b.obj");
   CHECK(image.at(32, 48)[2] > image.at(32, 48)[0] + 100);
   CHECK(image.at(64, 48)[0] > image.at(64, 48)[2] + 100);
+}
+
+TEST_CASE("each model in the manual has its kind of defect alone, and shows a mark for it") {
+  const Scratch scratch;
+  for (const DefectKind kind : defect_kinds) {
+    if (kind == DefectKind::missing_resource) continue;
+    CAPTURE(name(kind));
+    const Outcome outcome = scratch.run(fmt::format(
+        R"sh(cp '{}/docs/defects/{}.obj' a.obj
+           draw="hem render a.obj --size 96x96 $(sed -n 's/^# render://p' a.obj)"
+           $draw -o marked.png && $draw -o plain.png --no-defects)sh",
+        HEM_SOURCE_DIR, name(kind)));
+    REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    CHECK(has(outcome.out, name(kind)));
+    CHECK(std::ranges::count(outcome.out, '\n') == 1);
+    CHECK(scratch.read("marked.png") != scratch.read("plain.png"));
+  }
 }
 
 TEST_CASE("defects and the wireframe are drawn on request") {
