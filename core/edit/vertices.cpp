@@ -1,7 +1,6 @@
 // Operators that merge, split and move vertices.
 
-#include <map>
-
+#include "hem/core/base/partition.h"
 #include "hem/core/edit/kit.h"
 
 namespace hem::edit {
@@ -82,23 +81,22 @@ Index collapse_edge(Mesh& mesh, Edge edge, double share) {
 std::vector<Index> collapse(Mesh& mesh, std::span<const Edge> edges) {
   checked_halfedges(mesh, edges);
   return all_or_nothing(mesh, [&] {
-    std::map<Index, Index> merged_into;
-    std::map<Index, double> absorbed;  // so that a chain of edges ends at its centre
-    const auto current = [&](Index vertex) {
-      while (merged_into.contains(vertex)) vertex = merged_into[vertex];
-      return vertex;
-    };
-    for (const Edge given : edges) {
-      const Edge edge = Edge{current(given.a), current(given.b)}.sorted();
-      if (edge.a == edge.b) continue;
-      const double theirs = absorbed[edge.b] + 1;
-      collapse_edge(mesh, edge, theirs / (absorbed[edge.a] + 1 + theirs));
-      absorbed[edge.a] += theirs;
-      merged_into[edge.b] = edge.a;
-    }
-    std::vector<Index> left;
-    for (const Edge edge : edges) left.push_back(current(edge.a));
-    return as_set(std::move(left));
+    const std::vector<Index> ends =
+        as_set(vertices_of(mesh.arrays(), Selection::of_edges({edges.begin(), edges.end()})));
+    DisjointSets merged(count(ends));
+    std::vector<Index> sizes(ends.size(), 1);  // so that a chain of edges ends at its centre
+    const auto leader_of = [&](Index vertex) { return merged.find(rank(ends, vertex)); };
+    // A collapse costs all the faces at both ends, so a long chain goes piece by piece.
+    for (Index most = 32; most < 2 * count(ends) + 32; most *= 2)
+      for (const Edge given : edges) {
+        const auto [low, high] = Edge{leader_of(given.a), leader_of(given.b)}.sorted();
+        const Index size = sizes[low] + sizes[high];
+        if (low == high || size > most) continue;
+        collapse_edge(mesh, {ends[low], ends[high]}, static_cast<double>(sizes[high]) / size);
+        sizes[low] = size;
+        merged.join(low, high);
+      }
+    return gather(ends, as_set(merged.leaders()));
   });
 }
 

@@ -355,6 +355,12 @@ TEST_CASE("a vertex that slides takes each face's own values along, however many
       CHECK(values.at(c)[0] == doctest::Approx(result.corner_position(c).x() + face));
 }
 
+TEST_CASE("a long chain of edges collapses to its centre") {
+  const Soup result = edited(grid(202, 2), "select box 0.5 1 0 201.5 1 0\ncollapse");
+  CHECK(result.vertex_count() == 3 * 203 - 200);
+  CHECK(result.positions[204].isApprox(Vec3(101, 1, 0)));
+}
+
 TEST_CASE("a T-junction is warned of after a small edit and after a large one") {
   const Soup apart =
       together({grid(40, 40), moved(grid(1, 1), Transform(Eigen::Translation3d(0.5, 40, 1)))});
