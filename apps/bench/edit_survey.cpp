@@ -72,6 +72,7 @@ class Desk {
     const Index start = document().steps_done();
     run_script("select part all\nselect vertex 0");
     run_script(preparation);
+    document().tree(0);  // which the undoing of a large edit has dropped
     const Index prepared = document().steps_done();
     const double seconds = seconds_of([&] {
       run_script(line);

@@ -7,6 +7,9 @@
 
 namespace hem::gl {
 
+/// Lines with more ends than this stay thin: wide ones would blot each other out, and take long.
+constexpr Index most_wide_ends = 40'000;
+
 /// The drawing of one picture.
 class Renderer::Frame {
  public:
@@ -159,8 +162,9 @@ class Renderer::Frame {
       use(renderer_.plain_, color.cwiseProduct(Eigen::Vector4f(1, 1, 1, is_area ? pen.areas : 1)),
           AlphaMode::blend);
       glUniform1i(uniform("is_point"), is_point ? 1 : 0);
-      const int reach = range.primitive == Primitive::lines ? pen.spread : 0;
-      glUniform1f(uniform("lift"), is_point || reach > 0 ? 3e-3F : 1e-4F);
+      const int spread = range.primitive == Primitive::lines ? pen.spread : 0;
+      glUniform1f(uniform("lift"), is_point || spread > 0 ? 3e-3F : 1e-4F);
+      const int reach = range.size < most_wide_ends ? spread : 0;
       for (int x = -reach; x <= reach; ++x)
         for (int y = -reach; y <= reach; ++y) {
           const Eigen::Vector2f nudge = (1.5 * Vec2(x, y)).cwiseQuotient(size_).cast<float>();

@@ -84,15 +84,15 @@ double distance_to_segment(const Vec2& p, const Vec2& a, const Vec2& b) {
   return std::fmin((p - a - share * (b - a)).norm(), 1e30);
 }
 
-Vec2 to_pixels(const Vec2& place, const Vec2& size) {
+/// From the eye's coordinates.
+Vec2 to_pixels(const Vec3& seen, const Vec2& size) {
+  const Vec2 place = Camera::place_of(seen);
   return size / 2 + size.y() * Vec2(place.x(), -place.y());
 }
 
 }  // namespace
 
-Vec2 Lens::pixel_of(const Vec3& point) const {
-  return to_pixels(Camera::place_of(camera.view() * point), size);
-}
+Vec2 Lens::pixel_of(const Vec3& point) const { return to_pixels(camera.view() * point, size); }
 
 Ray Lens::ray_through(const Vec2& pixel) const {
   const Vec2 place = (pixel - size / 2) / size.y();
@@ -116,11 +116,12 @@ std::optional<Picked> Lens::pick(Workspace& workspace, const Vec2& pixel, Elemen
   if (target == nullptr) return std::nullopt;
   if (kind == Element::face) return Picked{target->part, edit::Selection::of_faces({face})};
   const Soup& soup = document.body(target->part).arrays();
-  const Transform& placement = target->transform;
+  const auto pixel_at = [&, to_eye = camera.view() * target->transform](Index corner) {
+    return to_pixels(to_eye * soup.corner_position(corner), size);
+  };
   const Index nearest = std::ranges::min(soup.faces.corners(face), {}, [&](Index corner) {
     const Index end = kind == Element::edge ? soup.faces.next(corner) : corner;
-    return distance_to_segment(pixel, pixel_of(placement * soup.corner_position(corner)),
-                               pixel_of(placement * soup.corner_position(end)));
+    return distance_to_segment(pixel, pixel_at(corner), pixel_at(end));
   });
   const Index vertex = soup.faces.vertex(nearest);
   return Picked{target->part, kind == Element::vertex
@@ -136,10 +137,10 @@ std::optional<Picked> Lens::pick(Workspace& workspace, const Eigen::AlignedBox2d
   const Transform view = camera.view();
   std::vector<edit::Selection> found;
   for (const Instance& instance : instances)
-    found.push_back(elements_inside(
-        document.body(instance.part), kind, [&, to_eye = view * instance.transform](const Vec3& p) {
-          return pixels.contains(to_pixels(Camera::place_of(to_eye * p), size));
-        }));
+    found.push_back(elements_inside(document.body(instance.part), kind,
+                                    [&, to_eye = view * instance.transform](const Vec3& p) {
+                                      return pixels.contains(to_pixels(to_eye * p, size));
+                                    }));
   if (!hidden_too) keep_seen(document, view, found);
   const auto most = std::ranges::max_element(found, {}, &edit::Selection::size);
   if (most == found.end() || most->empty()) return std::nullopt;
