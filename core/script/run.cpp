@@ -110,7 +110,7 @@ Document::Action parse_action(std::string_view verb, Words& words) {
 }  // namespace
 
 Reply run_command(Document& document, std::string_view line, const Progress& progress) {
-  const std::string tame = printable(line);
+  const std::string tame = plain_line(line);
   Words words(tame);
   const std::string_view verb = words.next();
   const std::string text(Scanner(tame).rest_of_line());

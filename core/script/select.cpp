@@ -110,11 +110,25 @@ Selection by_material(const Body& body, Index material) {
   }));
 }
 
-Index material_named(const Model& model, std::string_view wanted) {
-  for (const bool by_number : {false, true})
-    for (Index i = 0; i < count(model.materials); ++i)
-      if (wanted == (by_number ? std::to_string(i) : model.materials[i].name)) return i;
-  refuse("there is no material '{}'", printable(wanted));
+/// By its exact name, else by its number, else by its name in any letter case.
+std::optional<Index> find_material(const Model& model, std::string_view wanted) {
+  std::optional<Index> by_number;
+  std::optional<Index> by_likeness;
+  for (Index i = 0; i < count(model.materials); ++i) {
+    const std::string name = plain_line(model.materials[i].name);
+    if (name == wanted) return i;
+    if (std::to_string(i) == wanted) by_number = i;
+    if (!by_likeness && (same_name(name, wanted) || '"' + name + '"' == wanted)) by_likeness = i;
+  }
+  return by_number ? by_number : by_likeness;
+}
+
+/// Names such as "Material #25" are common, so here a comment needs a blank after its sign.
+Index material_named(const Model& model, std::string_view rest) {
+  const std::string_view uncommented = Scanner(rest.substr(0, rest.find("# "))).rest_of_line();
+  for (const std::string_view wanted : {rest, uncommented})
+    if (const std::optional<Index> found = find_material(model, wanted)) return *found;
+  refuse("there is no material '{}'; its number will do too", uncommented);
 }
 
 Selection component(const Body& body, Index number) {

@@ -14,7 +14,7 @@ inline constexpr std::string_view select_help = R"(select [add|remove] ...
   loop [A B]   ring [A B]   through that edge, or the selected ones
   border                    the borders that the selection touches, or else all
   component [N]             the shells that the selection touches, or the N-th
-  material NAME             the faces that have it
+  material NAME|N           the faces that have it
   defect KIND [N]           what has that defect, or the N-th of them
   mode vertex|edge|face     the same selection as another kind of element)";
 

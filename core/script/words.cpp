@@ -22,11 +22,28 @@ Index index_from(std::string_view digits, std::string_view word) {
   return value;
 }
 
+/// Whether a number's comma may part thousands as well as decimals, as in 1,250.
+bool is_ambiguous(std::string_view number) {
+  const std::size_t comma = number.find(',');
+  const std::size_t first = number.find_first_not_of("+-");
+  return comma != std::string_view::npos && comma + 4 == number.size() && comma > first &&
+         comma - first <= 3 && number[first] != '0' &&
+         number.find_first_not_of("0123456789", comma + 1) == std::string_view::npos;
+}
+
 }  // namespace
 
 bool same_name(std::string_view a, std::string_view b) {
   const auto plain = [](char c) { return c == '_' ? '-' : to_lower(c); };
   return std::ranges::equal(a, b, {}, plain, plain);
+}
+
+std::string plain_line(std::string_view text) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  std::string line = printable(text);
+  for (std::size_t at = 0; (at = line.find(no_break_space, at)) != std::string::npos;)
+    line.replace(at, no_break_space.size(), 1, ' ');
+  return line;
 }
 
 bool Words::take(std::string_view word, std::string_view or_word) {
@@ -46,6 +63,9 @@ double Words::number() {
     refuse_word(word, "a number");
   }
   if (!std::isfinite(value)) refuse_word(word, "a number");
+  if (is_ambiguous(word))
+    throw Refusal(
+        fmt::format("'{}' has two readings; leave the comma out, or make it a point", word));
   return value;
 }
 

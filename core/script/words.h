@@ -11,6 +11,9 @@ namespace hem::edit {
 /// Whether two names differ only in letter case, and in hyphens for underscores.
 bool same_name(std::string_view a, std::string_view b);
 
+/// Printable, and with plain spaces for the no-break ones that text pasted from a page has.
+std::string plain_line(std::string_view text);
+
 /// The words of one command. What is not as expected throws Refusal.
 class Words {
  public:

@@ -372,6 +372,30 @@ TEST_CASE("a T-junction is warned of after a small edit and after a large one") 
   CHECK(warning_of(apart, "select face 1600\nmove 0 0 -0.5") == "");
 }
 
+TEST_CASE("a material is found however its name is typed") {
+  Model model = make_model(box());
+  model.materials = {{.name = "Material"}, {.name = "Material #25"}, {.name = "Old oak"}};
+  model.parts[0].soup.attributes.set(
+      make_channel(channel::material, Domain::face, 1, {0, 1, 1, 2, 2, 2}));
+  edit::Document document(model);
+  for (const auto& [words, faces] : {std::pair("Material", 1U),
+                                     {"Material #25", 2U},
+                                     {"Material #25  # the lid", 2U},
+                                     {"old OAK", 3U},
+                                     {"\"Old oak\"", 3U},
+                                     {"Old\xC2\xA0oak", 3U},
+                                     {"2", 3U}}) {
+    play(document, std::string("select\xC2\xA0material ") + words);
+    CHECK_MESSAGE(document.choice().by_part.at(0).size() == faces, words);
+  }
+  CHECK(has(error_of([&] { play(document, "select material Material #26"); }), "no material"));
+}
+
+TEST_CASE("a comma that may part thousands is not guessed at") {
+  CHECK(has(refusal_of(box(), "select all\nmove -1,250 0 0"), "two readings"));
+  CHECK(edited(box(), "select all\nmove 0,125 1,25 0").positions[0] == Vec3(0.125, 1.25, 0));
+}
+
 TEST_CASE("a script of version 1 runs, however it was saved") {
   const Soup clean = edited(
       box(),
