@@ -51,7 +51,8 @@ struct Spot {
 class Desk {
  public:
   explicit Desk(const Model& model)
-      : folder_(std::filesystem::temp_directory_path() / fmt::format("hem-desk-{}", getpid())) {
+      : folder_(std::filesystem::temp_directory_path() /
+                fmt::format("hem-desk-{}-{}", getpid(), fmt::ptr(this))) {
     std::filesystem::create_directory(folder_);
     save_model(model, folder_ / "in.obj");
     open();

@@ -6,9 +6,26 @@
 #include "hem/render/gl/shaders.h"
 
 namespace hem::gl {
+namespace {
 
 /// Lines with more ends than this stay thin: wide ones would blot each other out, and take long.
 constexpr Index most_wide_ends = 40'000;
+
+double mean_length(const RenderBuffers& buffers, const DrawRange& lines) {
+  const auto end_at = [&](Index at) {
+    return Eigen::Vector3f(&buffers.positions[std::size_t{3} * buffers.index(at)]);
+  };
+  double total = 0;
+  Index number = 0;
+  for (Index at = lines.first; at < lines.first + lines.size; at += 2)
+    if (const double length = (end_at(at + 1) - end_at(at)).norm(); std::isnormal(length)) {
+      total += length;
+      ++number;
+    }
+  return total / std::max<Index>(number, 1);
+}
+
+}  // namespace
 
 /// The drawing of one picture.
 class Renderer::Frame {
@@ -31,6 +48,7 @@ class Renderer::Frame {
     glUseProgram(renderer.program_.name());
     const Eigen::Matrix4f projection = camera.projection(size_.x() / size_.y()).cast<float>();
     glUniformMatrix4fv(uniform("projection"), 1, GL_FALSE, projection.data());
+    pixels_per_unit_ = projection(1, 1) * size_.y() / 2;
   }
 
   void draw() {
@@ -39,15 +57,9 @@ class Renderer::Frame {
     draw_surfaces(true, 0);
     if (style_.wireframe || style_.vertices || !renderer_.layers_.empty()) make_room_for_overlays();
     glDisable(GL_CULL_FACE);
-    for (const Instance& instance : renderer_.instances_) {
-      const std::optional<Shape>& shape = renderer_.shapes_[instance.part];
-      if (shape && style_.wireframe)
-        draw_overlay(instance, shape->edges, {.spread = 0}, {0.01F, 0.01F, 0.015F, 0.6F});
-      if (!shape || !style_.vertices) continue;
-      std::vector<DrawRange> dots = shape->surface.ranges();
-      for (DrawRange& range : dots) range.primitive = Primitive::points;
-      draw_overlay(instance, shape->surface.with(std::move(dots)), {.points = 4}, {0, 0, 0, 1});
-    }
+    for (const Instance& instance : renderer_.instances_)
+      if (const std::optional<Shape>& shape = renderer_.shapes_[instance.part])
+        draw_mesh_lines(instance, *shape);
     for (const auto& [number, layer] : renderer_.layers_)
       if (style_.defects || number != defect_layer) draw_layer(layer);
   }
@@ -137,6 +149,26 @@ class Renderer::Frame {
     glPointSize(pixels * std::max(1.F, static_cast<float>(size_.y()) / 700));
   }
 
+  /// Edges and vertices, which fade where they lie only a few pixels apart.
+  void draw_mesh_lines(const Instance& instance, const Shape& shape) const {
+    const double spacing =
+        shape.edge_length * scale_of(view_ * instance.transform) * pixels_per_unit_;
+    const auto fade_below = [&](double pixels) {
+      glUniform1f(uniform("fade_depth"), static_cast<float>(spacing / pixels));
+    };
+    if (style_.wireframe) {
+      fade_below(9);
+      draw_overlay(instance, shape.edges, {.spread = 0}, {0.01F, 0.01F, 0.015F, 0.6F});
+    }
+    if (style_.vertices) {
+      std::vector<DrawRange> dots = shape.surface.ranges();
+      for (DrawRange& range : dots) range.primitive = Primitive::points;
+      fade_below(24);
+      draw_overlay(instance, shape.surface.with(std::move(dots)), {.points = 4}, {0, 0, 0, 1});
+    }
+    glUniform1f(uniform("fade_depth"), 0);
+  }
+
   void draw_layer(const Layer& layer) const {
     for (const Instance& instance : renderer_.instances_) {
       const auto marks = layer.by_part.find(instance.part);
@@ -178,6 +210,7 @@ class Renderer::Frame {
   const Style& style_;
   Transform view_;
   Vec2 size_;
+  double pixels_per_unit_;  // at a depth of 1
 };
 
 Renderer::Renderer(const Model& model)
@@ -212,8 +245,9 @@ Renderer::Renderer(const Model& model, const Defects& defects, const FlattenOpti
 void Renderer::show(Index part, const Soup& soup, const FlattenOptions& options,
                     const Layout& layout) {
   const RenderBuffers buffers = flatten(soup, options);
-  shapes_[part] = {VertexArray(pack(buffers, layout)), VertexArray(wireframe(soup)),
-                   !buffers.colors.empty(), false};
+  const RenderBuffers edges = wireframe(soup);
+  shapes_[part] = {VertexArray(pack(buffers, layout)), VertexArray(edges),
+                   mean_length(edges, edges.ranges[0]), !buffers.colors.empty(), false};
 }
 
 void Renderer::show(Index part, LiveBuffers& live) {
@@ -222,7 +256,10 @@ void Renderer::show(Index part, LiveBuffers& live) {
   const bool is_new = stale.is_all || !shapes_[part] || !shapes_[part]->is_live;
   VertexArray surface = is_new ? VertexArray(buffers) : shapes_[part]->surface;
   if (!is_new) surface.update(buffers, stale);
-  shapes_[part] = {surface, surface.with({live.edges()}), !buffers.colors.empty(), true};
+  const double edge_length =
+      is_new ? mean_length(buffers, live.edges()) : shapes_[part]->edge_length;
+  shapes_[part] = {surface, surface.with({live.edges()}), edge_length, !buffers.colors.empty(),
+                   true};
 }
 
 void Renderer::mark(int layer, Index part, const RenderBuffers& marks, const Pen& pen) {

@@ -51,6 +51,7 @@ class Renderer {
   };
   struct Shape {
     VertexArray surface, edges;
+    double edge_length;  // the mean
     bool has_colors;
     bool is_live;
   };

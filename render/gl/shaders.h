@@ -13,6 +13,7 @@ uniform mat3 normal_to_eye;
 uniform vec4 uv_transform;  // scale, then offset
 uniform vec2 nudge;         // in clip units: lines are widened by drawing them side by side
 uniform float lift;         // the share of its distance by which a vertex comes closer
+uniform float fade_depth;   // beyond it lines and dots fade, lest they blot the surface out; or 0
 out vec3 eye_position;
 out vec3 eye_normal;
 out vec2 texture_uv;
@@ -22,6 +23,7 @@ void main() {
   eye_normal = normal_to_eye * normal;
   texture_uv = uv * uv_transform.xy + uv_transform.zw;
   vertex_color = color;
+  if (fade_depth > 0.0) vertex_color.a *= pow(fade_depth / max(-eye_position.z, fade_depth), 2.0);
   gl_Position = projection * vec4(eye_position, 1.0);
   gl_Position.xy += nudge * gl_Position.w;
 }
@@ -48,6 +50,7 @@ vec3 to_srgb(vec3 c) {
 void main() {
   vec4 color = base_color * vertex_color * texture(color_map, texture_uv);
   if (alpha_mode == 1 && color.a < 0.5) discard;
+  if (alpha_mode == 2 && color.a < 0.005) discard;  // blending it would only add rounding errors
   if (is_point && length(gl_PointCoord - 0.5) > 0.5) discard;
   if (is_lit) {
     vec3 to_viewer = normalize(-eye_position);

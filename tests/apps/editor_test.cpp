@@ -69,6 +69,18 @@ TEST_CASE("clicks and boxes select what is seen") {
   CHECK(desk.editor.summary.selected == "0 vertices");
 }
 
+TEST_CASE("a material is selected even if another has its name") {
+  Desk desk(box());
+  desk.scratch.write("b.obj",
+                     "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 2 0\n"
+                     "usemtl a\x01z\nf 1 2 3\nusemtl a\x02z\nf 1 3 4\nf 4 3 5\n");
+  desk.editor.open(desk.scratch / "b.obj");
+  desk.settle();
+  desk.editor.select_material(1);
+  desk.settle();
+  CHECK(desk.editor.summary.selected == "2 faces");
+}
+
 TEST_CASE("a drag is previewed, can be locked to an axis, and makes one step or none") {
   Desk desk(box());
   desk.click({0.5, 0.5, 1});

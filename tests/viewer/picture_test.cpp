@@ -103,6 +103,12 @@ TEST_CASE("each model in the manual has its kind of defect alone, and shows a ma
   }
 }
 
+TEST_CASE("a wireframe too fine to be seen does not blacken the model") {
+  const Scratch scratch;
+  write_model(make_model(grid(120, 120)), scratch / "a.obj");
+  CHECK(picture(scratch, "--wireframe").at(48, 48)[0] > picture(scratch).at(48, 48)[0] - 20);
+}
+
 TEST_CASE("defects and the wireframe are drawn on request") {
   const Scratch scratch;
   write_model(make_model(unwelded(grid(2, 2))), scratch / "a.obj");

@@ -45,9 +45,9 @@ TEST_CASE("the window follows the mouse, and rests when nothing happens") {
   const Scratch scratch;
   write_model(make_model(grid(1, 1)), scratch / "a.obj");
   drive(scratch, R"(
-    await_pixel 630 400 'red > 120 && blue > 120'
+    await_pixel 663 400 'red > 120 && blue > 120'
     xdotool mousemove --window "$window" 400 400 mousedown 3 mousemove --window "$window" 908 400 mouseup 3
-    await_pixel 630 400 'red > 2 * blue'
+    await_pixel 663 400 'red > 2 * blue'
     await_rest
     xdotool key ctrl+q)");
 }
@@ -64,9 +64,9 @@ TEST_CASE("a broken model is mended from the list, edited and saved") {
     await_title 'a.obj \*'
     xdotool key Home 2
     await_rest
-    click 630 416
+    click 663 416
     xdotool key ctrl+e 3
-    click 560 560
+    click 593 560
     xdotool key e 1 Return
     await_pixel 1200 620 'blue > 2 * red'  # the history has three steps
     await_rest

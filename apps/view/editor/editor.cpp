@@ -214,6 +214,13 @@ void Editor::select(const Picked& picked, std::string_view verb) {
   run_in(picked.part, edit::select_line(picked.elements, verb));
 }
 
+void Editor::select_material(Index material) {
+  // A name reads better in a script, but glTF's need be neither given nor unique.
+  const std::string& name = summary.material_names[material];
+  const bool is_telling = !name.empty() && std::ranges::count(summary.material_names, name) == 1;
+  run({"select material " + (is_telling ? name : std::to_string(material))});
+}
+
 void Editor::hover(std::optional<Picked> picked) {
   if (picked == hovered_) return;
   hovered_ = std::move(picked);

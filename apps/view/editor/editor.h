@@ -57,6 +57,7 @@ class Editor {
 
   /// Replaces the selection, or with `verb` "add " or "remove " changes it.
   void select(const Picked& picked, std::string_view verb = "");
+  void select_material(Index material);
   void hover(std::optional<Picked> picked);
 
   // Defects
@@ -110,7 +111,6 @@ class Editor {
   void greet();
   void after_asking(std::function<void()> action);
   void write(const Path& file);
-
   Box with_margin(const Box& box, double share) const;
 
   News news_;

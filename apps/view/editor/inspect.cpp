@@ -16,11 +16,14 @@ const Eigen::Vector3f twin_color(1, 0.15F, 0.7F);
 
 /// More corners or edges than this are counted, not listed.
 constexpr std::size_t most_listed = 12;
+/// Numbers of more characters than this get a line each, since wrapping would cut one at its point.
+constexpr std::size_t widest_value = 18;
 
 std::string numbers_text(std::span<const double> numbers) {
   std::string text;
   for (const double number : numbers)
-    text += fmt::format("{}{:.6g}", text.empty() ? "" : "  ", number + 0);
+    text += fmt::format("{}{:.6g}", text.empty() ? "" : " ", number + 0);
+  if (text.size() > widest_value) std::ranges::replace(text, ' ', '\n');
   return text;
 }
 

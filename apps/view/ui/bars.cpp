@@ -12,7 +12,7 @@ void draw_selectors(Editor& editor) {
   const std::vector<std::string>& materials = editor.summary.material_names;
   if (ImGui::BeginMenu("Material", !materials.empty())) {
     for (int i = 0; i < std::ssize(materials); ++i)
-      if (row(i, materials[i], false)) editor.run({"select material " + materials[i]});
+      if (row(i, materials[i], false)) editor.select_material(i);
     ImGui::EndMenu();
   }
   if (ImGui::BeginMenu("Defect", !editor.review.entries().empty())) {
@@ -59,13 +59,20 @@ void draw_menus(Editor& editor) {
 
 void draw_toolbar(Editor& editor) {
   const auto button = [&](const char* label, std::string_view title, float gap) {
+    // The menus have those that do not fit.
+    if (ImGui::CalcTextSize(label).x + 2 * ImGui::GetStyle().FramePadding.x >
+        ImGui::GetContentRegionAvail().x)
+      return;
     const Action& action = *std::ranges::find(actions(), title, &Action::title);
     if (toggle_button(label, action.is_on(editor))) action.run(editor);
     tooltip(action.key.empty() ? std::string(title) : fmt::format("{} ({})", title, action.key));
     ImGui::SameLine(0, em(gap));
   };
-  // It comes first, since no menu has it and the end of the bar may be cut off.
-  if (editor.summary.part_names.size() > 1) draw_part_picker(editor), ImGui::SameLine(0, em(0.8F));
+  // It comes first, since no menu has it.
+  if (editor.summary.part_names.size() > 1) {
+    draw_part_picker(editor);
+    ImGui::SameLine(0, em(0.8F));
+  }
   button("Vertex", "Vertices", 0.1F);
   button("Edge", "Edges", 0.1F);
   button("Face", "Faces", 0.8F);
@@ -81,8 +88,10 @@ void draw_toolbar(Editor& editor) {
 void draw_status(Editor& editor) {
   Index vertices = 0;
   Index faces = 0;
-  for (const Review::Part& part : editor.review.parts())
-    vertices += part.vertices, faces += part.faces;
+  for (const Review::Part& part : editor.review.parts()) {
+    vertices += part.vertices;
+    faces += part.faces;
+  }
   const std::string counts =
       editor.summary.file.empty() ? "" : fmt::format("{} vertices, {} faces", vertices, faces);
   const float right = ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(counts.c_str()).x;

@@ -83,8 +83,10 @@ std::optional<Path> FileBrowser::draw() {
   is_chosen |= ImGui::InputTextWithHint("##name", "A name, or a whole path", typed_.data(),
                                         typed_.size(), ImGuiInputTextFlags_EnterReturnsTrue);
   if (ImGui::IsItemEdited()) set_name(typed_.data());
-  complaint_.empty() ? text(fmt::format("{}", fmt::join(extensions_, "  ")), dim_color)
-                     : text(complaint_, warning_color);
+  if (complaint_.empty())
+    text(fmt::format("{}", fmt::join(extensions_, "  ")), dim_color);
+  else
+    text(complaint_, warning_color);
   is_chosen |= toggle_button(!writes_              ? "Open"
                              : to_replace_.empty() ? "Save"
                                                    : "Replace",

@@ -135,9 +135,9 @@ class Shell {
     const float bottom = size.y - em(1.6F);
     const float toolbar = top + em(2);
     // A small window is all picture.
-    const bool has_panels = size.x > em(45);
-    const float left = has_panels ? em(15) : 0;
-    const float right = size.x - (has_panels ? em(16) : 0);
+    const bool has_panels = size.x > em(46);
+    const float left = has_panels ? em(17.5F) : 0;
+    const float right = size.x - (has_panels ? em(15) : 0);
     const auto panel = [&](const char* id, ImVec2 from, ImVec2 to, float padding,
                            void (*draw)(Editor&)) {
       ImGui::SetNextWindowPos(from);
