@@ -59,7 +59,7 @@ class Desk {
     if (!document().body(0).is_manifold()) click("repair surface");
     spot_.emplace(document().body(0).mesh());
     lens_.camera = view::first_view({}, workspace().scene, {}, lens_.aspect());
-    command("select all", "move 0 0 0");  // the first edit readies the arrays
+    command("select face 0", "split");  // the first edit makes room in the arrays
   }
   ~Desk() {
     std::error_code ignored;

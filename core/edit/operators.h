@@ -30,8 +30,7 @@ std::vector<Edge> flip(Mesh& mesh, std::span<const Edge> edges);
 std::vector<Index> split(Mesh& mesh, std::span<const Edge> edges, double share = 0.5);
 
 /// Draws each edge together into its lower vertex: at its middle, or at the end that holds a border
-/// or a seam in place. The topology stays. Here and in `flip`, each edge costs all the faces
-/// around.
+/// or a seam in place. The topology stays.
 std::vector<Index> collapse(Mesh& mesh, std::span<const Edge> edges);
 
 /// Cuts across the ring of quads through an edge, `cuts` times at even spacing. Returns the cuts.

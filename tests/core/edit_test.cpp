@@ -312,8 +312,8 @@ TEST_CASE("mending one defect, or one kind, leaves the others") {
   }
 }
 
-/// A regular polygon of radius 1 in the plane z = 0, with UVs.
-Soup disc(Index corners) {
+/// Of radius 1 in the plane z = 0, with UVs.
+Soup regular_polygon(Index corners) {
   Soup soup;
   for (Index i = 0; i < corners; ++i) {
     const double angle = 2 * std::numbers::pi * i / corners;
@@ -324,7 +324,7 @@ Soup disc(Index corners) {
 }
 
 TEST_CASE("edits of a large polygon or fan keep its area and its UVs") {
-  const Soup polygon = disc(300);
+  const Soup polygon = regular_polygon(300);
   const Soup fan = edited(polygon, "select all\npoke");
   for (const auto& [soup, script] : {std::pair(polygon, "select all\ninset 0.3"),
                                      {polygon, "select all\ninset 1e-4"},
@@ -343,7 +343,7 @@ TEST_CASE("edits of a large polygon or fan keep its area and its UVs") {
 }
 
 TEST_CASE("a vertex that slides takes each face's own values along, however many there are") {
-  Soup fan = edited(disc(100), "select all\npoke");
+  Soup fan = edited(regular_polygon(100), "select all\npoke");
   std::vector<double> shifted;  // each face is a chart of its own
   for (Index c = 0; c < fan.faces.corner_count(); ++c)
     shifted.push_back(fan.corner_position(c).x() + fan.faces.face_of(c));
