@@ -17,6 +17,13 @@ Index label_of(const Channel* labels, Index element) {
   return !value.empty() && value[0] >= 0 && value[0] < none ? static_cast<Index>(value[0]) : none;
 }
 
+/// The first place in `vertices` of each vertex; `none` if it has none.
+std::vector<Index> first_places(std::span<const Index> vertices, Index vertex_count) {
+  std::vector<Index> places = large_vector<Index>(vertex_count, none);
+  for (Index at = count(vertices); at-- > 0;) places[vertices[at]] = at;
+  return places;
+}
+
 /// For each of `drawn`, the place of the same triangle in `given`, each of which is taken once.
 std::vector<Index> match_triangles(std::span<const Triangle> given,
                                    std::span<const Triangle> drawn) {
@@ -54,7 +61,8 @@ class Flattener {
   RenderBuffers run() && {
     split_vertices();
     if (options_.topology == Topology::lines || options_.topology == Topology::points) {
-      if (wants(channel::tangent)) add_surface(), out_.ranges.clear();
+      if (wants(channel::tangent)) add_surface();  // only for its tangents
+      out_.ranges.clear();
       add_outline();
     } else {
       add_surface();
@@ -112,9 +120,7 @@ class Flattener {
     Partition split;
     split.class_of =
         tabulate<Index>(faces_.corner_count(), [&](Index c) { return faces_.vertex(c); });
-    split.leaders = large_vector<Index>(soup_.vertex_count(), none);
-    for (Index corner = faces_.corner_count(); corner-- > 0;)
-      split.leaders[faces_.vertex(corner)] = corner;
+    split.leaders = first_places(split.class_of, soup_.vertex_count());
     for (const std::string& name : as_set(names_)) {
       std::optional<Column> made =
           name == channel::tangent ? std::nullopt : make_column(soup_, name, options_);
@@ -166,30 +172,54 @@ class Flattener {
     if (wants(channel::tangent)) split_by_tangents();
   }
 
+  /// The places in `indices_`, sorted by their split vertex.
+  Partition places_by_vertex() const {
+    Partition places;
+    places.class_of = indices_;
+    places.leaders = first_places(indices_, count(uses_));
+    return places;
+  }
+
+  /// Tangents depend on normals and UVs, whether or not they are taken.
+  Column tangents_at_places() const {
+    const auto column_of = [&](std::string_view name) {
+      return make_column(soup_, std::string(name), {.normals = options_.normals, .is_v_up = true});
+    };
+    const std::optional<Column> own_normals =
+        wants(channel::normal) ? std::nullopt : column_of(channel::normal);
+    const Column& normals =
+        own_normals ? *own_normals : *std::ranges::find(columns_, channel::normal, &Column::name);
+    const Column uvs = *column_of(channel::uv);
+    const std::optional<Column> given = column_of(channel::tangent);
+
+    Partition alike = places_by_vertex();
+    for (const Column* column : {&normals, &uvs, given ? &*given : nullptr})
+      if (column != nullptr && column->domain != Domain::vertex)
+        refine(alike, *column, [&](Index at) { return row_of(*column, corner_at(at)); });
+    const auto input_at = [&](Index vertex) -> TangentInput {
+      if (alike.leaders[vertex] == none) return {};
+      const Index corner = corner_at(alike.leaders[vertex]);
+      return {soup_.corner_position(corner) - out_.origin,
+              Eigen::Vector3f(normals.at(row_of(normals, corner))),
+              Eigen::Vector2f(uvs.at(row_of(uvs, corner))),
+              given ? given->at(row_of(*given, corner)) : nullptr};
+    };
+    return make_tangents(alike.class_of, tabulate<TangentInput>(alike.size(), input_at));
+  }
+
   /// Tangents belong to the corners of triangles, and so come last.
   void split_by_tangents() {
-    const Column normals = *make_column(soup_, std::string(channel::normal), options_);
-    const Column uvs = *make_column(soup_, std::string(channel::uv), {.is_v_up = true});
-    const Channel* given = soup_.attributes.find(channel::tangent);
-    Column tangents = make_tangents(count(indices_), [&](Index at) {
-      const Index corner = corner_at(at);
-      const Index row = given == nullptr ? none : soup_.row_at_corner(*given, corner);
-      return TangentInput{soup_.corner_position(corner) - out_.origin,
-                          Eigen::Vector3f(normals.at(row_of(normals, corner))),
-                          Eigen::Vector2f(uvs.at(row_of(uvs, corner))).cast<double>(),
-                          row == none ? std::span<const double>() : given->row(row)};
-    });
+    Column tangents = tangents_at_places();
     append(tangents.values, std::array{1.F, 0.F, 0.F, 1.F});
+    const auto row_at = [&](Index at) { return at == none ? none : tangents.own_rows[at]; };
 
-    Partition split;
-    split.class_of = std::move(indices_);
-    split.leaders = large_vector<Index>(uses_.size(), none);
-    for (Index at = count(split.class_of); at-- > 0;) split.leaders[split.class_of[at]] = at;
-    out_.splits.emplace_back(channel::tangent, refine(split, tangents, std::identity{}));
+    Partition split = places_by_vertex();
+    out_.splits.emplace_back(channel::tangent, refine(split, tangents, row_at));
     for (Index v = count(uses_); v < split.size(); ++v)
       uses_.push_back(corner_at(split.leaders[v]));
     indices_ = std::move(split.class_of);
-    tangents.own_rows = std::move(split.leaders);
+    tangents.own_rows =
+        tabulate<Index>(split.size(), [&](Index v) { return row_at(split.leaders[v]); });
     tangents_ = std::move(tangents);
   }
 

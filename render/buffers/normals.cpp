@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <numeric>
+
 #include "hem/core/soup/measure.h"
 
 namespace hem {

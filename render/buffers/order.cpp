@@ -32,13 +32,17 @@ void optimize_region(std::span<Index> indices, bool for_strips) {
   // Its time also follows the square of a vertex's triangles, so a hub takes a new number now and
   // then.
   constexpr Index most_triangles = 32;
-  std::vector<std::pair<Index, Index>> aliases(
-      local.size());  // uses so far, and the present number
+  struct Hub {
+    Index uses = 0, alias = 0;
+  };
+  std::vector<Hub> aliases(local.size());
   for (Index& vertex : local.class_of) {
     auto& [uses, alias] = aliases[vertex];
     if (++uses <= most_triangles) continue;
-    if (uses % most_triangles == 1)
-      alias = local.size(), local.leaders.push_back(local.leaders[vertex]);
+    if (uses % most_triangles == 1) {
+      alias = local.size();
+      local.leaders.push_back(local.leaders[vertex]);
+    }
     vertex = alias;
   }
   if (for_strips)
