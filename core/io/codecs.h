@@ -7,6 +7,7 @@
 
 #include <string_view>
 
+#include "hem/core/io/companions.h"
 #include "hem/core/io/resources.h"
 #include "hem/core/soup/model.h"
 

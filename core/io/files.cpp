@@ -30,6 +30,7 @@ InputFile::InputFile(const Path& path) {
   void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   const int cause = errno;
   close(descriptor);
+  if (data == MAP_FAILED && cause == ENOMEM) throw std::bad_alloc();
   if (data == MAP_FAILED) throw Error(std::strerror(cause));
   bytes_ = {static_cast<const char*>(data), size};
 }
@@ -75,6 +76,17 @@ void OutputFile::fail() const {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  constexpr std::size_t worth_a_call = 1 << 16;
+  if (pending_.size() + bytes.size() < worth_a_call) {
+    pending_ += bytes;
+    return;
+  }
+  write_through(pending_);
+  pending_.clear();
+  write_through(bytes);
+}
+
+void OutputFile::write_through(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) fail();
@@ -84,7 +96,7 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::write_each(Index size, const std::function<void(Index, std::string&)>& format) {
   // One batch of blocks is written while the next is formatted.
-  constexpr Index batch = 16;
+  const Index batch = std::min<Index>(16, block_count(size));
   std::vector<std::string> ready(batch);
   std::vector<std::string> next(batch);
   for (Index first = 0; first < block_count(size); first += batch) {
@@ -105,13 +117,18 @@ void OutputFile::write_each(Index size, const std::function<void(Index, std::str
   for (const std::string& bytes : ready) write(bytes);
 }
 
-void OutputFile::finish() {
+void OutputFile::flush() {
   if (descriptor_ < 0) return;
+  write_through(std::exchange(pending_, {}));
   // An old file is given up only for data that is on the disk.
   if (struct stat old{}; stat(destination_.c_str(), &old) == 0) {
     fchmod(descriptor_, old.st_mode & ALLPERMS);
     if (fsync(descriptor_) != 0) fail();
   }
+}
+
+void OutputFile::finish() {
+  if (descriptor_ < 0) return;
   take_temporary_name([&](const char* name) {
     return linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", descriptor_).c_str(), AT_FDCWD, name,
                   AT_SYMLINK_FOLLOW);
@@ -126,11 +143,16 @@ void OutputFile::move_into_place() {
 
 OutputFile& Outputs::create(const Path& destination) {
   constexpr std::size_t most_open = 200;  // a process may have few more
-  if (files_.size() >= most_open) files_.back().finish();
+  if (files_.size() >= most_open) {
+    files_.back().flush();
+    files_.back().finish();
+  }
   return files_.emplace_back(destination);
 }
 
 void Outputs::commit() {
+  // All the slow work comes before any file has a name that an interruption could leave behind.
+  for (OutputFile& file : files_) file.flush();
   for (OutputFile& file : files_) file.finish();
   for (; !files_.empty(); files_.pop_back()) files_.back().move_into_place();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <filesystem>
 #include <functional>
 #include <list>
@@ -43,12 +44,15 @@ class OutputFile {
   friend class Outputs;
   [[noreturn]] void fail() const;
   void take_temporary_name(const std::function<int(const char*)>& create);
+  void write_through(std::string_view bytes);
+  void flush();
   void finish();
   void move_into_place();
 
   Path name_;
   Path destination_;
   Path temporary_;
+  std::string pending_;  // small writes, gathered into one call
   int descriptor_ = -1;
 };
 
@@ -69,6 +73,14 @@ class Outputs {
 template <class T>
 std::string_view bytes_of(const T* values, std::size_t size = 1) {
   return {reinterpret_cast<const char*>(values), size * sizeof(T)};
+}
+
+/// The value in some bytes, which need not be aligned.
+template <class T>
+T value_at(const char* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
 }
 
 }  // namespace hem

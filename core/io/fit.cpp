@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <set>
+
 #include "hem/core/base/error.h"
 #include "hem/core/base/strings.h"
 #include "hem/core/io/source.h"

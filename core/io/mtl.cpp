@@ -111,7 +111,8 @@ void read_statements(Scanner& in, Material& material) {
     material.opacity = *transparency >= 1 ? 1 : 1 - *transparency;
 }
 
-void read_library(const Path& file, Resources& resources, Model& model) try {
+void read_library(const Path& file, std::set<std::string>& names, Resources& resources,
+                  Model& model) try {
   const InputFile input(file);
   std::string storage;
   for (Scanner in(decode_text(input.bytes(), storage)); in.seek_word();) {
@@ -121,7 +122,7 @@ void read_library(const Path& file, Resources& resources, Model& model) try {
     }
     Material material{.name = std::string(in.rest_of_line())};
     read_statements(in, material);
-    if (std::ranges::count(model.materials, material.name, &Material::name) > 0) continue;
+    if (!names.insert(material.name).second) continue;
     for (Texture& texture : material.textures) resources.load(texture, file.parent_path(), model);
     model.materials.push_back(std::move(material));
   }
@@ -146,6 +147,17 @@ std::vector<std::string> library_names(std::string_view statement) {
   return names;
 }
 
+/// The name of a model's library, without what a statement would give a meaning.
+Path library_for(const Path& model) {
+  std::string name = printable(model.stem().string());
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const bool is_separator =
+        name[i] == ' ' && (i == 0 || lower_case(name.substr(0, i)).ends_with(".mtl"));
+    if (is_separator || name[i] == '#' || name[i] == '"' || name[i] == '\\') name[i] = '_';
+  }
+  return name + ".mtl";
+}
+
 std::string format_material(const Material& material, Companions& companions) {
   std::string text = fmt::format("\nnewmtl {}\n", printable(material.name));
   for (const auto& [keyword, member] : colors)
@@ -163,14 +175,18 @@ std::string format_material(const Material& material, Companions& companions) {
 
 }  // namespace
 
-void read_material_libraries(std::string_view statement, Resources& resources, Model& model) {
-  for (const std::string& name : library_names(statement)) {
-    if (const std::optional<Path> file = resources.find(name, resources.folder())) {
-      read_library(*file, resources, model);
-    } else if (std::ranges::count(model.missing, name, &MissingResource::reference) == 0) {
-      model.missing.push_back({name, true});
+void read_material_libraries(std::span<const std::string_view> statements, Resources& resources,
+                             Model& model) {
+  std::set<std::string> libraries;  // some files name theirs again for each object
+  std::set<std::string> materials;
+  for (const std::string_view statement : statements)
+    for (const std::string& name : library_names(statement)) {
+      if (!libraries.insert(name).second) continue;
+      if (const std::optional<Path> file = resources.find(name, resources.folder()))
+        read_library(*file, materials, resources, model);
+      else
+        model.missing.push_back({name, true});
     }
-  }
 }
 
 std::vector<std::string> write_material_library(const Model& model, Companions& companions) {
@@ -180,9 +196,9 @@ std::vector<std::string> write_material_library(const Model& model, Companions& 
   std::vector<std::string> libraries;
   if (!text.empty()) {
     // The first line lets a later save of the same model, and no other, replace this file.
-    const Path name = printable(companions.output().filename().string());
-    const std::string mark = fmt::format("# Materials of {}, written by hem\n", name.string());
-    libraries.push_back(companions.place(Path(name).replace_extension(".mtl"), mark + text, mark));
+    const std::string mark = fmt::format("# Materials of {}, written by hem\n",
+                                         printable(companions.output().filename().string()));
+    libraries.push_back(companions.place(library_for(companions.output()), mark + text, mark));
   }
   for (const MissingResource& missing : model.missing)
     if (missing.is_material_library) libraries.push_back(printable(missing.reference));

@@ -34,8 +34,7 @@ class Assembler {
         if (model_.dropped.size() < 8) model_.note_dropped(what);
     }
     pieces_ = {};
-    for (const Directive& directive : directives)
-      if (directive.keyword == "mtllib") read_material_libraries(directive.text, resources, model_);
+    read_materials(directives, resources);
     label_faces(directives);
     split_objects(directives);
     return std::move(model_);
@@ -121,7 +120,8 @@ class Assembler {
       if (directive.keyword != keyword) continue;
       labels.rows.resize(directive.at.face, row);
       const auto [entry, is_new] = rows.try_emplace(directive.text);
-      row = is_new ? entry->second = add_row(labels, directive.text) : entry->second;
+      if (is_new) entry->second = add_row(labels, directive.text);
+      row = entry->second;
     }
     if (rows.size() == 1) return;
     labels.rows.resize(soup_.faces.size(), row);
@@ -143,19 +143,29 @@ class Assembler {
     label_faces(directives, "usemtl",
                 make_channel(channel::material, Domain::face, 1, Scalar::uint32),
                 [&](Channel& materials, std::string_view name) {
-                  return materials.add_row(std::array{static_cast<double>(material_named(name))});
+                  return materials.add_row(
+                      std::array{static_cast<double>(material_named(std::string(name)))});
                 });
   }
 
-  std::ptrdiff_t material_named(std::string_view name) {
-    std::vector<Material>& all = model_.materials;
-    auto found = std::ranges::find(all, name, &Material::name);
-    if (found == all.end())
-      found = std::ranges::find_if(
-          all, [&](const Material& m) { return m.defined && same_word(m.name, name); });
-    if (found == all.end())
-      found = all.insert(found, {.name = std::string(name), .defined = false});
-    return found - all.begin();
+  void read_materials(std::span<const Directive> directives, Resources& resources) {
+    std::vector<std::string_view> statements;
+    for (const Directive& directive : directives)
+      if (directive.keyword == "mtllib") statements.push_back(directive.text);
+    read_material_libraries(statements, resources, model_);
+    for (Index i = 0; i < count(model_.materials); ++i) {
+      by_name_.emplace(model_.materials[i].name, i);
+      by_lower_name_.emplace(lower_case(model_.materials[i].name), i);
+    }
+  }
+
+  /// One that no library defines is added, with only its name.
+  Index material_named(const std::string& name) {
+    if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
+    if (const auto found = by_lower_name_.find(lower_case(name)); found != by_lower_name_.end())
+      return found->second;
+    model_.materials.push_back({.name = name, .defined = false});
+    return count(model_.materials) - 1;
   }
 
   void split_objects(std::span<const Directive> directives) {
@@ -184,6 +194,7 @@ class Assembler {
 
   std::vector<Piece> pieces_;
   std::vector<Index> vertex_bases_, corner_bases_;
+  std::unordered_map<std::string, Index> by_name_, by_lower_name_;  // the defined materials
   Soup soup_;
   Model model_;
 };

@@ -53,9 +53,8 @@ class OffReader {
   /// The keyword is [ST][C][N]OFF, may be missing, and may have the first count stuck to it.
   void read_keyword() {
     if (!in_.seek_word()) in_.fail("the file is empty");
-    std::string word(Scanner(in_).word());
+    const std::string word = lower_case(Scanner(in_).word());
     if (word.find_first_not_of("0123456789") == std::string::npos) return;
-    std::ranges::transform(word, word.begin(), to_lower);
     const std::size_t at = word.find("off");
     if (at == std::string::npos || word.find_first_not_of("stcn") != at)
       in_.fail_at_word("OFF, COFF, NOFF or STOFF");

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "hem/core/base/error.h"
 #include "hem/core/io/codecs.h"
 #include "hem/core/io/text.h"
@@ -13,13 +11,6 @@ namespace {
 constexpr std::size_t header_size = 84;
 constexpr std::size_t record_size = 50;
 constexpr std::uint16_t color_flag = 0x8000;
-
-template <class T>
-T load(const char* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
 
 /// Triangles on one vertex for each distinct position, from the position of each corner.
 template <class PointAt>
@@ -38,7 +29,7 @@ Soup weld_corners(Index corners, const PointAt& point) {
 void read_colors(std::string_view bytes, Soup& soup) {
   const bool is_materialise = bytes.substr(0, 80).find("COLOR=") != std::string_view::npos;
   const auto word = [&](Index face) {
-    return load<std::uint16_t>(bytes.data() + header_size + record_size * face + 48);
+    return value_at<std::uint16_t>(bytes.data() + header_size + record_size * face + 48);
   };
   const auto has_color = [&](Index face) { return (word(face) >= color_flag) != is_materialise; };
   if (!any_index(soup.faces.size(), [&](Index face) { return word(face) != 0 && has_color(face); }))
@@ -61,15 +52,15 @@ Model read_binary(std::string_view bytes) {
     throw Error(fmt::format("offset {}: the file ends within its header", bytes.size()));
   const std::size_t present = (bytes.size() - header_size) / record_size;
   const bool is_whole = (bytes.size() - header_size) % record_size == 0;
-  std::size_t faces = load<std::uint32_t>(bytes.data() + 80);
+  std::size_t faces = value_at<std::uint32_t>(bytes.data() + 80);
   if (faces == 0 && is_whole) faces = present;  // writers that stream never fill in the count
   if (faces > present)
     throw Error(fmt::format("offset {}: the file is cut short: it ends after {} of {} triangles",
                             bytes.size(), present, faces));
   if (faces > none / 6) throw Error(fmt::format("offset 80: {} triangles are too many", faces));
   Soup soup = weld_corners(static_cast<Index>(3 * faces), [&](Index corner) {
-    return load<std::array<float, 3>>(bytes.data() + header_size + record_size * (corner / 3) +
-                                      std::size_t{12} * (1 + corner % 3));
+    return value_at<std::array<float, 3>>(bytes.data() + header_size + record_size * (corner / 3) +
+                                          std::size_t{12} * (1 + corner % 3));
   });
   soup.precision = Scalar::float32;
   read_colors(bytes, soup);
@@ -200,7 +191,7 @@ Model read_stl(std::string_view bytes) {
   // Binary files may start with "solid" too, so their size and their zero bytes decide.
   const bool has_binary_size =
       bytes.size() >= header_size &&
-      bytes.size() == header_size + record_size * load<std::uint32_t>(bytes.data() + 80);
+      bytes.size() == header_size + record_size * value_at<std::uint32_t>(bytes.data() + 80);
   std::string storage;
   const std::string_view text = has_binary_size ? "" : decode_text(bytes, storage);
   const std::string_view start = text.substr(0, 512);

@@ -39,6 +39,12 @@ std::string_view decode_text(std::string_view bytes, std::string& storage) {
   return bytes;
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), to_lower);
+  return lower;
+}
+
 std::vector<std::string_view> split_for_threads(
     std::string_view text, const std::function<bool(std::string_view)>& may_end_with) {
   constexpr std::size_t piece_size = std::size_t{1} << 19;

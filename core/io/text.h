@@ -17,6 +17,9 @@ namespace hem {
 /// A file's text without byte-order mark or padding. UTF-16 is converted to UTF-8, in `storage`.
 std::string_view decode_text(std::string_view bytes, std::string& storage);
 
+/// With its ASCII letters in lower case.
+std::string lower_case(std::string_view text);
+
 /// Cuts text into pieces of whole lines to parse in parallel, each ending on a line that
 /// `may_end_with` accepts.
 std::vector<std::string_view> split_for_threads(
@@ -65,7 +68,11 @@ class Scanner {
   std::string_view rest_of_line();
 
   /// Takes `c` if it comes next.
-  bool take(char c) { return at_ != end_ && *at_ == c && (++at_, true); }
+  bool take(char c) {
+    if (at_ == end_ || *at_ != c) return false;
+    ++at_;
+    return true;
+  }
 
   bool at_word_end() const { return at_ == end_ || static_cast<unsigned char>(*at_) <= ' '; }
 

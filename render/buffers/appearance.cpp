@@ -1,6 +1,6 @@
 #include "hem/render/buffers/appearance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -35,24 +35,14 @@ void copy_channel(Image from, std::size_t source, Image& to, std::size_t target)
   for (std::size_t i = 0; i < to.pixels.size(); ++i) to.pixels[i][target] = from.pixels[i][source];
 }
 
-class Converter {
+class MapConverter {
  public:
-  explicit Converter(const Material& material) : material_(material) {}
+  explicit MapConverter(const Material& material) : material_(material) {}
 
-  Appearance run() && {
-    out_.color = material_.color.value_or(Vec3::Ones()).unaryExpr(&fraction);
-    out_.emission = material_.emission.value_or(Vec3::Zero()).unaryExpr(&fraction);
-    out_.opacity = fraction(material_.opacity.value_or(1));
-    out_.metallic = fraction(material_.metallic.value_or(0));
-    // The Beckmann width that matches a Phong exponent (Walter et al. 2007), as glTF's roughness.
-    if (material_.shininess)
-      out_.roughness = std::pow(2 / (std::max(0.0, *material_.shininess) + 2), 0.25);
-    if (material_.roughness) out_.roughness = fraction(*material_.roughness);
+  Maps run() && {
     convert_color_and_opacity();
     convert_metallic_roughness();
     out_.emission_map = for_the_web(TextureRole::emission);
-    if (out_.emission_map && out_.emission.isZero() && !material_.factors_scale_maps)
-      out_.emission = Vec3::Ones();
     out_.normal_map = for_the_web(TextureRole::normal);
     if (const std::optional<Image> bumps = decode(TextureRole::bump); bumps && !out_.normal_map) {
       if (looks_like_normals(*bumps))
@@ -62,8 +52,6 @@ class Converter {
     }
     if (material_.texture(TextureRole::other) != nullptr)
       out_.dropped.emplace_back("ambient, specular and other maps");
-    if (out_.opacity < 1) out_.alpha_mode = AlphaMode::blend;
-    out_.alpha_mode = material_.alpha_mode.value_or(out_.alpha_mode);
     return std::move(out_);
   }
 
@@ -88,12 +76,10 @@ class Converter {
 
   void convert_color_and_opacity() {
     out_.color_map = for_the_web(TextureRole::color);
-    // Modellers show the map in place of Kd, which they leave grey or black.
-    if (out_.color_map && !material_.factors_scale_maps) out_.color = Vec3::Ones();
+    if (out_.color_map) out_.packed.push_back(TextureRole::color);
     const std::optional<Image> mask = decode(TextureRole::opacity);
     if (!mask) return;
-    out_.alpha_mode = AlphaMode::mask;
-    if (out_.opacity == 0) out_.opacity = 1;  // likewise for d
+    out_.packed.push_back(TextureRole::opacity);
     const Texture& source = *material_.texture(TextureRole::opacity);
     if (out_.color_map && out_.color_map->bytes == source.bytes) return;  // it has its own alpha
     const bool in_alpha = has_transparency(*mask);
@@ -105,26 +91,65 @@ class Converter {
   void convert_metallic_roughness() {
     Image image = white();
     const Texture* source = nullptr;
-    const auto pack = [&](TextureRole role, std::size_t target, double& factor) {
+    const auto pack = [&](TextureRole role, std::size_t target) {
       if (const std::optional<Image> map = decode(role)) {
         copy_channel(*map, target, image, target);
-        if (!material_.factors_scale_maps) factor = 1;
+        out_.packed.push_back(role);
         source = material_.texture(role);
       }
     };
-    pack(TextureRole::roughness, 1, out_.roughness);
-    pack(TextureRole::metallic, 2, out_.metallic);
+    pack(TextureRole::roughness, 1);
+    pack(TextureRole::metallic, 2);
     if (source != nullptr) out_.metallic_roughness_map = with_image(*source, image);
   }
 
   static Image white() { return {1, 1, {{255, 255, 255, 255}}}; }
 
   const Material& material_;
-  Appearance out_;
+  Maps out_;
 };
+
+Appearance with_factors(const Material& material, Maps maps) {
+  Appearance look{std::move(maps)};
+  look.color = material.color.value_or(Vec3::Ones()).unaryExpr(&fraction);
+  look.emission = material.emission.value_or(Vec3::Zero()).unaryExpr(&fraction);
+  look.opacity = fraction(material.opacity.value_or(1));
+  look.metallic = fraction(material.metallic.value_or(0));
+  // The Beckmann width that matches a Phong exponent (Walter et al. 2007), as glTF's roughness.
+  if (material.shininess)
+    look.roughness = std::pow(2 / (std::max(0.0, *material.shininess) + 2), 0.25);
+  if (material.roughness) look.roughness = fraction(*material.roughness);
+
+  // Modellers show a map in place of its factor, which they leave grey or black.
+  const auto has_map = [&](TextureRole role) { return std::ranges::count(look.packed, role) > 0; };
+  if (!material.factors_scale_maps) {
+    if (has_map(TextureRole::color)) look.color = Vec3::Ones();
+    if (has_map(TextureRole::roughness)) look.roughness = 1;
+    if (has_map(TextureRole::metallic)) look.metallic = 1;
+    if (look.emission_map && look.emission.isZero()) look.emission = Vec3::Ones();
+  }
+  if (has_map(TextureRole::opacity) && look.opacity == 0) look.opacity = 1;
+  look.alpha_mode =
+      material.alpha_mode.value_or(look.opacity < 1                ? AlphaMode::blend
+                                   : has_map(TextureRole::opacity) ? AlphaMode::mask
+                                                                   : AlphaMode::opaque);
+  return look;
+}
 
 }  // namespace
 
-Appearance appearance_of(const Material& material) { return Converter(material).run(); }
+Appearance appearance_of(const Material& material) {
+  return with_factors(material, MapConverter(material).run());
+}
+
+Appearance Appearances::of(const Material& material) {
+  std::string key;
+  for (const Texture& t : material.textures)
+    key += fmt::format("{} {} {} {} {} {} {};", static_cast<int>(t.role), fmt::ptr(t.bytes.get()),
+                       t.scale.x(), t.scale.y(), t.offset.x(), t.offset.y(), t.clamped);
+  const auto [entry, is_new] = known_.try_emplace(key);
+  if (is_new) entry->second = {material.textures, MapConverter(material).run()};
+  return with_factors(material, entry->second.maps);
+}
 
 }  // namespace hem

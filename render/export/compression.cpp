@@ -19,7 +19,10 @@ Stream stream_of(const PackedBuffers& buffers, const DrawRange& range) {
 
 std::vector<char> compress(const Stream& stream) {
   static std::once_flag versions;
-  std::call_once(versions, [] { meshopt_encodeVertexVersion(0), meshopt_encodeIndexVersion(1); });
+  std::call_once(versions, [] {
+    meshopt_encodeVertexVersion(0);
+    meshopt_encodeIndexVersion(1);
+  });
 
   const std::size_t size = stream.bytes.size() / stream.stride;
   const bool has_vertices = stream.kind == Stream::Kind::vertices;

@@ -35,10 +35,11 @@ RenderBuffers flatten_model(Model& model, Format format, FlattenOptions options)
 }
 
 /// Enough to draw a range with; null if it has no material.
-Json describe_material(Model& model, Index number, bool is_srgb, Companions& beside) {
+Json describe_material(Model& model, Index number, bool is_srgb, Appearances& appearances,
+                       Companions& beside) {
   if (number >= model.materials.size()) return nullptr;
   const Material& material = model.materials[number];
-  const Appearance look = appearance_of(material);
+  const Appearance look = appearances.of(material);
   if (look.emission_map || look.normal_map || look.metallic_roughness_map || !look.dropped.empty())
     model.note_dropped("maps other than the colour's");
   Json json{{"name", material.name},
@@ -101,13 +102,15 @@ void write_raw(Model& model, OutputFile& file, Companions& beside, const ExportO
                                   {"normalized", a.is_normalized},
                                   {"stride", packed.arrays[a.array].stride},
                                   {"offset", starts[a.array] + a.offset}});
+  Appearances appearances;
   for (const DrawRange& range : packed.ranges) {
     Json draw{{"mode", gl_mode(range.primitive)}, {"count", range.size}};
     draw.update(packed.indices.empty()
                     ? Json{{"first", range.first}}
                     : Json{{"type", gl_type(packed.index_type)},
                            {"offset", size_of(packed.index_type) * range.first}});
-    draw["material"] = describe_material(model, range.material, buffers.is_srgb, beside);
+    draw["material"] =
+        describe_material(model, range.material, buffers.is_srgb, appearances, beside);
     json["draws"].push_back(std::move(draw));
   }
   json["restartIndex"] = packed.restart ? Json(*packed.restart) : Json();
@@ -142,10 +145,12 @@ void write_three_js(Model& model, OutputFile& file, Companions& beside,
                                    "points"}[static_cast<std::size_t>(packed.ranges[0].primitive)]},
                {"origin", triple(packed.origin)}};
   Json groups;
+  Appearances appearances;
   for (const DrawRange& range : packed.ranges) {
     groups.push_back(
         {{"start", range.first}, {"count", range.size}, {"materialIndex", groups.size()}});
-    details["materials"].push_back(describe_material(model, range.material, false, beside));
+    details["materials"].push_back(
+        describe_material(model, range.material, false, appearances, beside));
   }
   file.write(
       fmt::format(R"({{"metadata":{{"version":4.6,"type":"BufferGeometry","generator":"hem"}},)"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hem/core/io/resources.h"
+#include "hem/core/io/companions.h"
 #include "hem/render/export/options.h"
 
 // The targets that are buffers and little else. Each takes a fitted model, which has one part, and

@@ -62,10 +62,15 @@ Frame saved_frame(const Model& model, Format format, const ExportOptions& option
   return frame;
 }
 
+std::string convert_to_saved_frame(Model& model, Format format, const ExportOptions& options,
+                                   double scale) {
+  if (options.up && !model.frame.up) model.frame.up = UpAxis::y;
+  return convert_frame(model, saved_frame(model, format, options), scale);
+}
+
 std::vector<std::string> save_model(Model model, const Path& path, const ExportOptions& options) {
   const Format format = format_of(path);
-  if (options.up && !model.frame.up) model.frame.up = UpAxis::y;
-  convert_frame(model, saved_frame(model, format, options));
+  convert_to_saved_frame(model, format, options);
   if (!holds_buffers(format)) return write_model(std::move(model), path);
 
   const ExportOptions own = suited(options, format, path);
@@ -75,13 +80,11 @@ std::vector<std::string> save_model(Model model, const Path& path, const ExportO
   fit_to_format(model, format);
   if (own.flatten.attributes) check_attributes(model, *own.flatten.attributes);
 
-  Outputs outputs;
-  OutputFile& file = outputs.create(path);
-  Companions beside(outputs, path);
-  if (is_gltf(format)) write_gltf(model, file, format == Format::gltf ? &beside : nullptr, own);
-  if (format == Format::raw) write_raw(model, file, beside, own);
-  if (format == Format::three_js) write_three_js(model, file, beside, own);
-  outputs.commit();
+  write_with_companions(path, [&](OutputFile& file, Companions& beside) {
+    if (is_gltf(format)) write_gltf(model, file, format == Format::gltf ? &beside : nullptr, own);
+    if (format == Format::raw) write_raw(model, file, beside, own);
+    if (format == Format::three_js) write_three_js(model, file, beside, own);
+  });
   return std::move(model.dropped);
 }
 

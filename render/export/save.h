@@ -17,4 +17,9 @@ std::vector<std::string> save_model(Model model, const Path& path,
 /// The frame that `save_model` converts a model into.
 Frame saved_frame(const Model& model, Format format, const ExportOptions& options);
 
+/// Does that conversion now, and returns what `convert_frame` says of it. If the options ask for an
+/// up axis, a model without one counts as Y up.
+std::string convert_to_saved_frame(Model& model, Format format, const ExportOptions& options,
+                                   double scale = 1);
+
 }  // namespace hem

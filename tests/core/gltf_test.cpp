@@ -259,6 +259,9 @@ TEST_CASE("a bad glTF is refused with its cause") {
   CHECK(has(error_with("/asset/version", "1.0"), "only 2"));
   CHECK(has(error_with("/accessors/0/count", 37), "accessor 0: it reaches past"));
   CHECK(has(error_with("/accessors/0/count", -1), "no whole number"));
+  CHECK(has(error_with("/accessors/0/count", 2e9), "too many"));
+  CHECK(has(error_with("/accessors/0", {{"type", "VEC3"}, {"componentType", 5126}, {"count", 1e7}}),
+            "having no data"));
   CHECK(has(error_with("/accessors/0/type", "VEC2"), "does not suit"));
   CHECK(has(error_with("/bufferViews/0/byteLength", 4000), "cut short"));
   CHECK(has(error_with("/nodes/0/children/0", 0), "own ancestor"));

@@ -223,6 +223,39 @@ TEST_CASE("materials, colours and textures survive a new 3MF, and a repair that 
           soup.corner_position(corner));
 }
 
+TEST_CASE("a 3MF mesh is the same however its XML is written") {
+  const Scratch scratch;
+  Soup soup = triangulated(torus(40, 20));
+  round_positions(soup, Vec3::Zero());
+  const std::string plain = model_xml(object_xml(mesh_xml(soup)));
+  const auto with = [&](std::string_view old, std::string_view now) {
+    return std::string(plain).replace(plain.rfind(old), old.size(), now);
+  };
+  for (const std::string& xml :
+       {plain, with("<vertex ", "<!-- <vertex x='9' y='9' z='9'/> --><vertex "),
+        with("<vertex ", "<other/>\r\n<vertex\t"),
+        with("/></triangles>", "></triangle></triangles>"),
+        with("<vertices>", "<![CDATA[<vertices></vertices>]]><vertices a='/>'>"),
+        with("<vertices>", "<!--><vertices></vertices>--><vertices >")}) {
+    const Soup again = scratch.parse("a.3mf", package(xml)).parts.at(0).soup;
+    CHECK(again.positions == soup.positions);
+    CHECK(again.faces == soup.faces);
+  }
+
+  const std::string foreign = R"(<x:cage><vertices><vertex x="7"/></vertices></x:cage>)";
+  save_model(scratch.parse("a.3mf", package(with("</mesh>", foreign + "</mesh>"))),
+             scratch / "out.3mf");
+  CHECK(has(entry_of(scratch, "3D/3dmodel.model"), R"(<vertex x="7")"));
+
+  for (const std::string tag : {"<triangle ", "<build"}) {
+    const std::string error =
+        error_of([&] { scratch.parse("a.3mf", package(with(tag, "<triangle ="))); });
+    REQUIRE(has(error, "offset "));
+    const std::size_t offset = std::stoul(error.substr(error.find("offset ") + 7));
+    CHECK(offset - plain.rfind(tag) < 12);
+  }
+}
+
 TEST_CASE("a bad 3MF is refused with its cause") {
   const Scratch scratch;
   const auto error_in = [&](const std::string& bytes) {
@@ -262,6 +295,8 @@ TEST_CASE("a bad 3MF is refused with its cause") {
   bomb.replace(bomb.rfind("PK\1\2") + 24, 4,
                "\xff\xff\xff\x7f");  // the size that it claims to unpack to
   CHECK(has(error_in(bomb), "the limit"));
+  bomb[bomb.rfind("PK\1\2") + 27] = 1;
+  CHECK(has(error_in(bomb), "too short"));
 }
 
 }  // namespace hem::test

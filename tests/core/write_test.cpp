@@ -1,5 +1,6 @@
 #include "hem/core/io/write.h"
 
+#include "hem/core/io/companions.h"
 #include "hem/core/io/read.h"
 #include "hem/tests/support/support.h"
 
@@ -56,6 +57,26 @@ TEST_CASE("an OBJ keeps its groups, smoothing, materials and textures") {
   CHECK(again.materials[0].textures.at(0).scale == Vec2(2, 2));
   CHECK(*again.materials[0].textures[0].bytes == "wood");
   CHECK(scratch.read("out/wood.png") == "someone else's");
+}
+
+TEST_CASE("a companion's name that is taken during a save is not written over") {
+  const Scratch scratch;
+  write_with_companions(scratch / "a.obj", [&](OutputFile& file, Companions& beside) {
+    file.write(beside.place("wood.png", "ours"));
+    scratch.write("wood.png", "theirs");
+  });
+  CHECK(scratch.read("wood.png") == "theirs");
+  CHECK(scratch.read(scratch.read("a.obj")) == "ours");
+  CHECK(scratch.file_count() == 3);
+}
+
+TEST_CASE("an OBJ finds its materials again, whatever it is called") {
+  const Scratch scratch;
+  Model model = make_model(box());
+  model.materials = {{.name = "red", .color = Vec3(1, 0, 0)}};
+  for (const char* name : {"#1.obj", " a.obj", "12\" pipe.obj", "a\\b.obj", "a.mtl b.obj",
+                           "a #2.obj", "\xe6\xa8\xa1 \xd0\xb4.obj", "a\nb.obj"})
+    CHECK_MESSAGE(scratch.round_trip(model, name).materials == model.materials, name);
 }
 
 TEST_CASE("what a format cannot hold is named") {

@@ -61,9 +61,10 @@ void run_script(std::string_view bytes) {
 void fuzz(const std::string& target, std::string_view bytes) {
   if (target == "repair") return repair_any(bytes);
   if (target == "script") return run_script(bytes);
-  if (target == "mtl")
-    return written("in.mtl", bytes),
-           read_and_save(written("in.obj", "mtllib in.mtl\nusemtl a\nv 0 0 0\nf 1 1 1\n"));
+  if (target == "mtl") {
+    written("in.mtl", bytes);
+    return read_and_save(written("in.obj", "mtllib in.mtl\nusemtl a\nv 0 0 0\nf 1 1 1\n"));
+  }
   if (target != "3mf") return read_and_save(written("in." + target, bytes));
   // The XML, and after a form feed the slicer's: no change to a zip would get past its checksums.
   three_mf::Archive archive("");
@@ -77,8 +78,13 @@ void fuzz(const std::string& target, std::string_view bytes) {
 }  // namespace
 }  // namespace hem::test
 
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+  hem::limit_threads(1);
+  return 0;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  static const std::string target = (hem::limit_threads(1), std::getenv("HEM_FUZZ"));
+  static const std::string target = std::getenv("HEM_FUZZ");
   try {
     hem::test::fuzz(target, {data, size});
   } catch (const hem::Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer

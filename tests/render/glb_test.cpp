@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hem/core/io/read.h"
+#include "hem/render/buffers/appearance.h"
 #include "hem/render/buffers/image.h"
 #include "hem/render/export/save.h"
 #include "hem/tests/support/gltf.h"
@@ -60,6 +61,20 @@ TEST_CASE("a sheared instance is placed exactly, by two nodes") {
   CHECK(validated(scratch, "a.glb")["nodes"].size() == 2);
   CHECK(
       read_model(scratch / "a.glb").instances[0].transform.isApprox(model.instances[0].transform));
+}
+
+TEST_CASE("materials with the same textures share converted images, but not their factors") {
+  const auto mask = std::make_shared<std::string>(encode_png({1, 1, {{9, 9, 9, 255}}}));
+  Material material{.color = Vec3(1, 0, 0),
+                    .textures = {{.role = TextureRole::opacity, .bytes = mask}}};
+  Appearances appearances;
+  const Appearance red = appearances.of(material);
+  material.color = Vec3(0, 0, 1);
+  const Appearance blue = appearances.of(material);
+  CHECK(blue.color == Vec3(0, 0, 1));
+  CHECK(blue.color_map->bytes == red.color_map->bytes);
+  material.textures[0].scale = {2, 2};
+  CHECK(appearances.of(material).color_map->scale == Vec2(2, 2));
 }
 
 }  // namespace hem::test

@@ -4,10 +4,10 @@
 #include <zip.h>
 
 #include <algorithm>
-
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+
 #include "hem/core/base/error.h"
 #include "hem/core/base/strings.h"
 
@@ -16,6 +16,7 @@ namespace {
 
 // Meshes pack to a tenth or so, and a bomb to a thousandth.
 constexpr double best_ratio = 200;
+constexpr double best_possible_ratio = 1032;  // of deflate
 constexpr double always_allowed = 0x1p28;
 constexpr double most_unpacked = 0x1p34;
 
@@ -76,6 +77,8 @@ Archive::Archive(std::string_view bytes)
     throw Error(
         fmt::format("it unpacks to {:.0f} MiB, and the limit for a file of its size is {:.0f}",
                     total / 0x1p20, limit / 0x1p20));
+  if (total > best_possible_ratio * static_cast<double>(bytes.size()))
+    throw Error("it is damaged: it is too short for the sizes that it states");
 }
 
 std::vector<std::string> Archive::names() const {
@@ -105,8 +108,10 @@ void Archive::write(std::string_view name, std::string bytes) {
   const zip_int64_t old = locate(zip_.get(), name);
   const std::string spelled =
       old < 0 ? entry_name(name) : zip_get_name(zip_.get(), static_cast<zip_uint64_t>(old), 0);
+  // libzip ignores the level for an entry that it replaces, and takes the slowest.
+  if (old >= 0) zip_delete(zip_.get(), static_cast<zip_uint64_t>(old));
   zip_source_t* const data = zip_source_buffer(zip_.get(), kept.data(), kept.size(), 0);
-  const zip_int64_t index = zip_file_add(zip_.get(), spelled.c_str(), data, ZIP_FL_OVERWRITE);
+  const zip_int64_t index = zip_file_add(zip_.get(), spelled.c_str(), data, 0);
   if (index < 0) {
     zip_source_free(data);
     throw Error(fmt::format("cannot pack {}: {}", printable(name), zip_strerror(zip_.get())));

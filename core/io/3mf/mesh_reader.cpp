@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+
 #include "hem/core/base/error.h"
 #include "hem/core/base/parallel.h"
 #include "hem/core/io/3mf/paint.h"
@@ -26,16 +27,16 @@ class MeshReader {
   MeshReader(const Properties& properties, const MaterialOf& material_of)
       : properties_(properties), material_of_(material_of) {}
 
-  Soup run(Node mesh, Property usual) && {
-    read_vertices(children(child(mesh, "vertices"), "vertex"));
-    const std::vector<Node> triangles = children(child(mesh, "triangles"), "triangle");
+  Soup run(const ModelText& file, Node mesh, Property usual) && {
+    read_vertices(file.elements(child(mesh, "vertices"), "vertex"));
+    const Elements triangles = file.elements(child(mesh, "triangles"), "triangle");
     const bool has_details = read_triangles(triangles);
     if (has_details)
       carry_attributes(triangles, Domain::face, {"v1", "v2", "v3", "pid", "p1", "p2", "p3"});
     if (has_details || properties_.has(usual)) read_properties(triangles, usual);
     if (!child(mesh, "trianglesets").empty())
       soup_.attributes.set(make_channel(number_channel, Domain::face, 1,
-                                        tabulate<double>(count(triangles), std::identity{}),
+                                        tabulate<double>(triangles.size(), std::identity{}),
                                         Scalar::uint32));
     return std::move(soup_);
   }
@@ -43,26 +44,28 @@ class MeshReader {
  private:
   /// Calls `read(i, k, text)` for the three named attributes of each element, and returns whether
   /// any has more.
-  static bool read_triples(std::span<const Node> elements,
-                           const std::array<std::string_view, 3>& names, const auto& read) {
-    return any_index(count(elements), [&](Index i) {
+  static bool read_triples(const Elements& elements, const std::array<std::string_view, 3>& names,
+                           const auto& read) {
+    std::atomic<bool> has_more = false;
+    elements.visit_in_parallel([&](Index i, Node element) {
       try {
         Index seen = 0;
-        for (const pugi::xml_attribute given : elements[i].attributes()) {
+        for (const pugi::xml_attribute given : element.attributes()) {
           const auto k = static_cast<Index>(
               std::ranges::find(names, std::string_view(given.name())) - names.begin());
           seen |= 1U << k;
           if (k < 3) read(i, k, given.value());
         }
         if (seen % 8 != 7) throw Error(fmt::format("it needs {}", fmt::join(names, ", ")));
-        return seen > 7;
+        if (seen > 7 && !has_more) has_more = true;
       } catch (const Error& error) {
-        throw Error(fmt::format("{} {}: {}", elements[i].name(), i, error.what()));
+        throw Error(fmt::format("{} {}: {}", element.name(), i, error.what()));
       }
     });
+    return has_more;
   }
 
-  void read_vertices(std::span<const Node> vertices) {
+  void read_vertices(const Elements& vertices) {
     soup_.positions = large_vector<Vec3>(vertices.size());
     std::atomic<bool> needs_doubles = false;
     if (read_triples(vertices, {"x", "y", "z"}, [&](Index v, Index k, std::string_view text) {
@@ -73,8 +76,8 @@ class MeshReader {
     if (!needs_doubles) round_positions(soup_, Vec3::Zero());  // as slicers read and write them
   }
 
-  bool read_triangles(std::span<const Node> triangles) {
-    std::vector<Index> corners = large_vector<Index>(3 * triangles.size());
+  bool read_triangles(const Elements& triangles) {
+    std::vector<Index> corners = large_vector<Index>(std::size_t{3} * triangles.size());
     const bool has_more =
         read_triples(triangles, {"v1", "v2", "v3"}, [&](Index t, Index k, std::string_view text) {
           const Index vertex = corners[3 * t + k] = to_index(text);
@@ -85,12 +88,12 @@ class MeshReader {
     return has_more;
   }
 
-  void carry_attributes(std::span<const Node> elements, Domain domain,
+  void carry_attributes(const Elements& elements, Domain domain,
                         std::initializer_list<std::string_view> known) {
     constexpr std::size_t most_names = 64;
-    std::map<std::string_view, Channel> channels;
-    for (Index i = 0; i < count(elements); ++i)
-      for (const pugi::xml_attribute given : elements[i].attributes()) {
+    std::map<std::string, Channel> channels;
+    elements.visit_in_order([&](Index i, Node element) {
+      for (const pugi::xml_attribute given : element.attributes()) {
         if (std::ranges::count(known, std::string_view(given.name())) > 0) continue;
         const auto [entry, is_new] = channels.try_emplace(given.name());
         if (channels.size() > most_names)
@@ -102,12 +105,13 @@ class MeshReader {
           channel.texts.emplace_back(given.value());
         channel.rows[i] = channel.row_count() - 1;
       }
+    });
     for (auto& [name, channel] : channels) {
       soup_.attributes.set(std::move(channel));
       if (domain != Domain::face || !is_paint(name)) continue;
       Channel& places =
           soup_.attributes.set(make_channel(place_channel, Domain::corner, 2, {0, 0, 1, 0, 0, 1}));
-      places.rows = tabulate<Index>(3 * count(elements), [](Index corner) { return corner % 3; });
+      places.rows = tabulate<Index>(3 * elements.size(), [](Index corner) { return corner % 3; });
     }
   }
 
@@ -132,15 +136,16 @@ class MeshReader {
         add(materials,
             {static_cast<double>(material_of_({layer.group, kind == texture ? 0 : layer.index}))});
       if (kind == color) add(colors, properties_.numbers(layer));
-      if (kind == texture)
-        add(uvs, properties_.numbers(layer)), rows[colors] = none;  // it covers them
+      if (kind != texture) continue;
+      add(uvs, properties_.numbers(layer));
+      rows[colors] = none;  // it covers them
     }
     return rows;
   }
 
-  void read_properties(std::span<const Node> triangles, Property usual) {
+  void read_properties(const Elements& triangles, Property usual) {
     bool has_own = false;
-    for (const Node triangle : triangles) {
+    triangles.visit_in_order([&](Index, Node triangle) {
       const Index first = index_of(triangle, "p1");
       const Index group = first == none ? usual.group : index_of(triangle, "pid", usual.group);
       has_own |= first != none;
@@ -151,11 +156,11 @@ class MeshReader {
           if (channels_[i].domain == Domain::corner || name == "p1")
             channels_[i].rows.push_back(rows[i]);
       }
-    }
+    });
     // Most formats that have colours have them for faces, but not for corners.
     if (std::vector<Index>& rows = channels_[colors].rows;
         !any_index(count(rows), [&](Index c) { return rows[c] != rows[c / 3 * 3]; })) {
-      rows = tabulate<Index>(count(triangles), [&](std::size_t face) { return rows[3 * face]; });
+      rows = tabulate<Index>(triangles.size(), [&](std::size_t face) { return rows[3 * face]; });
       channels_[colors].domain = Domain::face;
     }
     for (Channel& channel : std::span(channels_).subspan(has_own ? groups : materials))
@@ -176,9 +181,9 @@ class MeshReader {
 
 }  // namespace
 
-Soup read_mesh(Node mesh, Property usual, const Properties& properties,
+Soup read_mesh(const ModelText& file, Node mesh, Property usual, const Properties& properties,
                const MaterialOf& material_of) {
-  return MeshReader(properties, material_of).run(mesh, usual);
+  return MeshReader(properties, material_of).run(file, mesh, usual);
 }
 
 }  // namespace hem::three_mf

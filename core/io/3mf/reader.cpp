@@ -59,8 +59,11 @@ class ProjectReader {
   Model run() && {
     const File& root = files_[open(root_name(archive_))];
     model_.frame = {root.metres, UpAxis::z};
-    for (const Node item : children(child(root.xml.document_element(), "build"), "item"))
-      place(0, item, Transform::Identity(), Node(), 0);
+    const std::vector<Node> items = children(child(root.xml.document_element(), "build"), "item");
+    double total = 0;
+    for (const Node item : items) total += unfolded_size(0, item, 0);
+    if (total > most_instances) throw Error("its components unfold into too many instances");
+    for (const Node item : items) place(0, item, Transform::Identity(), Node(), 0);
     if (model_.instances.empty() && !model_.parts.empty()) throw Error("its build has no items");
     if (std::ranges::any_of(archive_.names(),
                             [](const std::string& name) { return name.ends_with(".config"); }))
@@ -78,6 +81,12 @@ class ProjectReader {
     std::map<Index, Node> objects;
   };
 
+  /// The object that a build item or component refers to.
+  struct Target {
+    Index file, id;
+    Node object;
+  };
+
   void note(const std::string& feature) {
     if (std::ranges::count(project_->features, feature) == 0) project_->features.push_back(feature);
   }
@@ -90,10 +99,7 @@ class ProjectReader {
     Project::Document& document = project_->documents.emplace_back(Project::Document{name});
     File& file = files_.emplace_back();
     try {
-      pugi::xml_document whole;
-      parse_xml(*text, whole);
-      read_meshes(whole.document_element(), document);
-      file.text = document.xml = to_text(whole);
+      file.text = document.xml = read_meshes(ModelText(*text), document);
       parse_xml(file.text, file.xml);
       file.metres = metres_per_unit(file.xml.document_element());
       for (const Node object : children(child(file.xml.document_element(), "resources"), "object"))
@@ -104,7 +110,9 @@ class ProjectReader {
     return count(files_) - 1;
   }
 
-  void read_meshes(Node root, Project::Document& document) {
+  /// Returns the XML without the meshes' lists.
+  std::string read_meshes(const ModelText& file, Project::Document& document) {
+    const Node root = file.document().document_element();
     refuse_unknown_extensions(root);
     const Node resources = child(root, "resources");
     if (!child(resources, "slicestack").empty()) note("slices");
@@ -118,7 +126,7 @@ class ProjectReader {
     // Some CAD programs colour the object that holds a mesh as its component.
     std::map<Index, Property> inherited;
     for (const Node object : children(resources, "object"))
-      for (const Node component : children(child(object, "components"), "component"))
+      for (const Node component : components_of(object))
         if (text_of(component, "path").empty())
           inherited.emplace(index_of(component, "objectid"), default_property(object));
 
@@ -131,14 +139,15 @@ class ProjectReader {
         if (!child(mesh, "beamlattice").empty())
           throw Error("it needs the extension beamlattice, which hem cannot read");
         const Property own = default_property(object);
-        document.objects[id] = add_parts(
-            object,
-            read_mesh(mesh, own.group == none ? inherited[id] : own, properties, material_of));
+        document.objects[id] =
+            add_parts(object, read_mesh(file, mesh, own.group == none ? inherited[id] : own,
+                                        properties, material_of));
       } catch (const Error& error) {
         throw Error(fmt::format("object {}: {}", id, error.what()));
       }
       for (const char* list : {"vertices", "triangles"}) child(mesh, list).remove_children();
     }
+    return to_text(file.document());
   }
 
   Material read_material(const Properties& properties, Property property) {
@@ -204,12 +213,8 @@ class ProjectReader {
     return object;
   }
 
-  /// Adds the instances of a build item or component, which stands in the file `from`. `entry` is
-  /// what a slicer says of it.
-  void place(Index from, Node reference, const Transform& outer, Node entry, int depth) {
-    if (depth > deepest_components) throw Error("a component holds itself, or they nest too deep");
-    if (++placements_ > most_instances || model_.instances.size() > most_instances)
-      throw Error("its components unfold into too many instances");
+  /// `reference` stands in the file `from`.
+  Target target_of(Index from, Node reference) {
     const std::string path(text_of(reference, "path"));
     const Index to = path.empty() ? from : open(path);
     const Index id = index_of(reference, "objectid");
@@ -217,6 +222,26 @@ class ProjectReader {
     if (object == files_[to].objects.end())
       throw Error(fmt::format("{} has no object '{}'", printable(project_->documents[to].name),
                               printable(text_of(reference, "objectid"))));
+    return {to, id, object->second};
+  }
+
+  /// How many instances a reference comes to, with each holder of components counted as one too.
+  /// This takes neither the time nor the memory that placing them would.
+  double unfolded_size(Index from, Node reference, int depth) {
+    if (depth > deepest_components) throw Error("a component holds itself, or they nest too deep");
+    const auto [to, id, object] = target_of(from, reference);
+    if (const auto known = sizes_.find({object, depth}); known != sizes_.end())
+      return known->second;
+    const auto& meshes = project_->documents[to].objects;
+    double size = meshes.contains(id) ? count(meshes.at(id).volumes) : 1;
+    for (const Node component : components_of(object))
+      size += unfolded_size(to, component, depth + 1);
+    return sizes_[{object, depth}] = size;
+  }
+
+  /// Adds the instances of a build item or component. `entry` is what a slicer says of it.
+  void place(Index from, Node reference, const Transform& outer, Node entry, int depth) {
+    const auto [to, id, object] = target_of(from, reference);
     const Transform placed =
         outer * transform_of(reference) * Eigen::Scaling(files_[to].metres / files_[from].metres);
 
@@ -228,7 +253,7 @@ class ProjectReader {
         model_.instances.push_back({part, placed, std::max(roles_[part], role_of(entry))});
       }
     std::size_t number = 0;
-    for (const Node component : children(child(object->second, "components"), "component"))
+    for (const Node component : components_of(object))
       place(to, component, placed,
             depth == 0 && to == 0 ? slicer_.part(id, number++, component) : entry, depth + 1);
   }
@@ -238,8 +263,8 @@ class ProjectReader {
   std::shared_ptr<Project> project_ = std::make_shared<Project>();
   std::deque<File> files_;  // one for each of the project's documents
   std::map<Path, std::shared_ptr<const std::string>> images_;
-  std::vector<Role> roles_;  // of each part, as a volume
-  Index placements_ = 0;
+  std::vector<Role> roles_;                       // of each part, as a volume
+  std::map<std::pair<Node, int>, double> sizes_;  // unfolded, by object and depth
   Model model_;
 };
 

@@ -22,6 +22,7 @@ SlicerObjects::SlicerObjects(const Archive& archive) {
     parse_xml(text_, xml_);
     for (const Node entry : children(xml_.document_element(), "object"))
       objects_.emplace(index_of(entry, "id"), entry);
+    for (const auto& [id, entry] : objects_) parts_[id] = children(entry, "part");
   } catch (const Error& error) {
     throw Error(std::string(file_) + ": " + error.what());
   }
@@ -39,8 +40,9 @@ std::vector<Node> SlicerObjects::volumes(Index id) const {
 }
 
 Node SlicerObjects::part(Index id, std::size_t place, Node component) const {
+  if (!parts_.contains(id)) return {};
   // Parts that share a mesh share its id, and only their order tells them apart.
-  const std::vector<Node> parts = children(object(id), "part");
+  const std::vector<Node>& parts = parts_.at(id);
   const auto fits = [&](Node entry) {
     return text_of(entry, "id") == text_of(component, "objectid");
   };

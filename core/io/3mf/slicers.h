@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include "hem/core/io/3mf/archive.h"
 #include "hem/core/io/3mf/xml.h"
 #include "hem/core/soup/model.h"
@@ -31,6 +32,7 @@ class SlicerObjects {
   std::string text_;
   pugi::xml_document xml_;
   std::map<Index, Node> objects_;
+  std::map<Index, std::vector<Node>> parts_;  // of each object
 };
 
 /// Of the entry of an object, volume or part.

@@ -23,7 +23,7 @@ void append_each(Index size, std::string& text, const auto& format) {
   std::size_t total = text.size();
   for (const std::string& block : blocks) total += block.size();
   text.reserve(total);
-  for (const std::string& block : blocks) text += block;
+  for (std::string& block : blocks) text += std::exchange(block, {});
 }
 
 void append_attribute(std::string& out, const char* name, auto number) {
@@ -98,8 +98,8 @@ void append_vertices(const Soup& soup, const std::string& tag, std::string& text
 void append_triangles(const Soup& soup, Index first_vertex, Node object, Properties& properties,
                       const std::string& tag, std::string& text) {
   const std::vector<TriangleProperties> own = properties_of(soup, properties);
-  if (!own.empty() && own[0][0] != none &&
-      default_property(object).group == none) {  // 3MF wants one
+  // An object whose triangles have properties must have one itself.
+  if (!own.empty() && own[0][0] != none && default_property(object).group == none) {
     attribute(object, "pid") = own[0][0];
     attribute(object, "pindex") = own[0][1];
   }
@@ -199,13 +199,16 @@ class ProjectWriter {
 
     const std::string frame = to_text(xml);
     std::string text;
+    text.reserve(frame.size() +
+                 sum<std::size_t>(count(lists), [&](Index i) { return lists[i].size(); }));
     std::size_t at = 0;
     for (std::string& list : lists) {
       const std::size_t next = frame.find(mark, at);
       text.append(frame, at, next - at).append(std::exchange(list, {})) += '\n';
       at = next + mark.size();
     }
-    return text.append(frame, at);
+    text.append(frame, at);
+    return text;
   }
 
   void update_root(Node root) const {
@@ -216,7 +219,7 @@ class ProjectWriter {
       const Index id = index_of(object, "id");
       Index total = face_count(&project_.documents[0], id);
       std::size_t number = 0;
-      for (const Node component : children(child(object, "components"), "component")) {
+      for (const Node component : components_of(object)) {
         const std::string_view path = text_of(component, "path");
         const Index faces = face_count(path.empty() ? &project_.documents[0] : project_.find(path),
                                        index_of(component, "objectid"));

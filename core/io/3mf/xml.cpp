@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <boost/locale/encoding_utf.hpp>
-#include <sstream>
 
 #include "hem/core/base/error.h"
 #include "hem/core/base/strings.h"
@@ -23,28 +22,33 @@ std::vector<T> words_as(std::string_view text, T (*convert)(std::string_view)) {
   return values;
 }
 
+/// Unlike a stream, this does not swallow the error when memory runs out.
+struct TextWriter : pugi::xml_writer {
+  void write(const void* data, std::size_t size) override {
+    text.append(static_cast<const char*>(data), size);
+  }
+  std::string text;
+};
+
 }  // namespace
 
-void parse_xml(std::string& text, pugi::xml_document& document) {
+void parse_xml(std::string& text, pugi::xml_document& document,
+               const std::function<std::size_t(std::size_t)>& in_file) {
   const pugi::xml_parse_result result = document.load_buffer_inplace(
       text.data(), text.size(),
       pugi::parse_default | pugi::parse_ws_pcdata_single | pugi::parse_comments);
   if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
   if (!result)
-    throw Error(fmt::format("offset {}: not valid XML: {}", result.offset, result.description()));
+    throw Error(
+        fmt::format("offset {}: not valid XML: {}", in_file(result.offset), result.description()));
 }
 
 std::string to_text(const pugi::xml_document& document) {
-  std::ostringstream text;
-  text << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+  TextWriter out;
+  out.text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
   // No indent, which would grow with the square of the depth.
-  document.save(text, "", pugi::format_no_declaration, pugi::encoding_utf8);
-  return std::move(text).str();
-}
-
-std::string_view local_name(const char* name) {
-  const std::string_view whole = name;
-  return whole.substr(whole.find(':') + 1);
+  document.save(out, "", pugi::format_no_declaration, pugi::encoding_utf8);
+  return std::move(out.text);
 }
 
 Node child(Node parent, std::string_view name) {
@@ -79,9 +83,9 @@ pugi::xml_attribute attribute(Node node, const char* name) {
 std::string attribute_text(const std::string& name, const std::string& value) {
   pugi::xml_document element;
   element.append_child("a").append_attribute(name.c_str()) = value.c_str();
-  std::ostringstream text;
-  element.print(text, "", pugi::format_raw);
-  return std::string(text.view().substr(2, text.view().size() - 4));  // between "<a" and "/>"
+  TextWriter out;
+  element.print(out, "", pugi::format_raw);
+  return out.text.substr(2, out.text.size() - 4);  // between "<a" and "/>"
 }
 
 std::string legal_text(const std::string& text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <pugixml.hpp>
 #include <string>
 #include <vector>
@@ -13,11 +14,15 @@ namespace hem::three_mf {
 
 using Node = pugi::xml_node;
 
-/// Parses in place, so `text` must outlive the document. Throws Error with the cause.
-void parse_xml(std::string& text, pugi::xml_document& document);
+/// Parses in place, so `text` must outlive the document. Throws Error with the cause, and with the
+/// offset in the file, which `in_file` gives for one in the text.
+void parse_xml(std::string& text, pugi::xml_document& document,
+               const std::function<std::size_t(std::size_t)>& in_file = std::identity{});
 std::string to_text(const pugi::xml_document& document);
 
-std::string_view local_name(const char* name);
+inline std::string_view local_name(std::string_view name) {
+  return name.substr(name.find(':') + 1);
+}
 Node child(Node parent, std::string_view name);
 std::vector<Node> children(Node parent, std::string_view name);
 
@@ -45,6 +50,10 @@ Index index_of(Node node, std::string_view name, Index otherwise = none);
 
 /// The words of an attribute, as indices.
 std::vector<Index> indices_of(Node node, std::string_view name);
+
+inline std::vector<Node> components_of(Node object) {
+  return children(child(object, "components"), "component");
+}
 
 Transform transform_of(Node node);
 void set_transform(Node node, const Transform& transform);

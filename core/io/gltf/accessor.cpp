@@ -10,8 +10,9 @@
 namespace hem::gltf {
 namespace {
 
-/// An accessor without a buffer view could claim any count at no cost in bytes.
-constexpr std::size_t most_unstored_elements = std::size_t{1} << 25;
+/// An accessor without a buffer view could claim any count at no cost in bytes. Real ones, such as
+/// the zeros of a morph target, go with as many elements that are stored.
+constexpr std::size_t always_unstored = std::size_t{1} << 16;
 
 Scalar scalar_of(const Json& object) {
   const std::size_t code = whole(member(object, "componentType"));
@@ -24,13 +25,6 @@ Index count_of(const Json& object) {
   const std::size_t size = whole(member(object, "count"));
   if (size > most_elements) throw Error(fmt::format("a count of {} is too large", size));
   return static_cast<Index>(size);
-}
-
-template <class T>
-T load(const char* at) {
-  T value;
-  std::memcpy(&value, at, sizeof value);
-  return value;
 }
 
 }  // namespace
@@ -67,7 +61,7 @@ void Accessor::point_at(const Document& document, const Json& place) {
 }
 
 void Accessor::apply_sparse(const Document& document, const Json& sparse) {
-  if (data_ == nullptr && size_ > most_unstored_elements)
+  if (data_ == nullptr && size_ > std::max(always_unstored, document.largest_view))
     throw Error("its count is too large for having no data");
   const std::size_t element = std::size_t{width_} * size_of(type_);
   filled_in_ = std::make_unique<std::string>(element * size_, '\0');
@@ -98,7 +92,7 @@ std::vector<double> Accessor::numbers(std::span<const Index> elements) const {
     parallel_for(count(elements), [&](Index i) {
       for (std::size_t k = 0; k < width_; ++k) {
         const auto value =
-            static_cast<double>(load<T>(data_ + stride_ * elements[i] + sizeof(T) * k));
+            static_cast<double>(value_at<T>(data_ + stride_ * elements[i] + sizeof(T) * k));
         values[std::size_t{width_} * i + k] =
             is_normalized_ ? std::max(value / std::numeric_limits<T>::max(), -1.0) : value;
       }
@@ -115,7 +109,7 @@ std::vector<Index> Accessor::indices() const {
   if (!is_integer(type_)) throw Error("its indices are no whole numbers");
   return with_type(type_, [&]<class T>(T) {
     return tabulate<Index>(
-        size_, [&](Index i) { return static_cast<Index>(load<T>(data_ + stride_ * i)); });
+        size_, [&](Index i) { return static_cast<Index>(value_at<T>(data_ + stride_ * i)); });
   });
 }
 

@@ -4,7 +4,6 @@
 #include <meshoptimizer.h>
 
 #include <boost/beast/core/detail/base64.hpp>
-#include <cstring>
 
 #include "hem/core/base/parallel.h"
 #include "hem/core/base/strings.h"
@@ -33,9 +32,7 @@ std::string_view slice(std::string_view bytes, std::size_t offset, std::size_t s
 /// The text of a GLB, and its binary chunk.
 std::pair<std::string_view, std::string_view> split_chunks(std::string_view bytes) {
   const auto word = [&](std::size_t offset) -> std::size_t {
-    std::uint32_t value = 0;
-    std::memcpy(&value, slice(bytes, offset, 4, "the file").data(), 4);
-    return value;
+    return value_at<std::uint32_t>(slice(bytes, offset, 4, "the file").data());
   };
   if (word(4) != 2) throw Error(fmt::format("this is glTF {}, and only 2 can be read", word(4)));
   const std::string_view text = slice(bytes, 20, word(12), "the file");
@@ -122,8 +119,8 @@ Document::Document(std::string_view bytes, Resources& resources) {
   json = parse(text);
   check_version_and_extensions(json);
 
-  std::map<std::size_t, std::string_view>
-      buffers;  // one that only stands in for others is not read
+  // A buffer that only stands in for compressed data is never read.
+  std::map<std::size_t, std::string_view> buffers;
   for (const Json& view : member(json, "bufferViews"))
     within("buffer view", views.size(), [&, chunk = chunk] {
       const Json& compression = member(member(view, "extensions"), meshopt_extension);
@@ -135,6 +132,7 @@ Document::Document(std::string_view bytes, Resources& resources) {
                                             whole(member(place, "byteLength")), "its buffer");
       views.push_back(
           compression.is_null() ? stored : storage_.emplace_back(decompress(compression, stored)));
+      largest_view = std::max(largest_view, views.back().size());
     });
 }
 

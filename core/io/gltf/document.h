@@ -16,7 +16,8 @@ class Document {
 
   Json json;
   std::vector<std::string_view> views;
-  std::vector<Path> files;  ///< of its buffers
+  std::size_t largest_view = 0;  ///< in bytes
+  std::vector<Path> files;       ///< of its buffers
 
  private:
   std::string_view load_buffer(const Json& buffer, std::string_view chunk, Resources& resources);

@@ -58,8 +58,10 @@ class BatchReader {
     if (any_index(count(indices), [&](Index i) { return indices[i] >= positions_.size(); }))
       throw Error(fmt::format("an index is out of range for its {} vertices", positions_.size()));
     if (mode >= Mode::triangles) indices.resize(indices.size() / 3 * 3);
-    if (indices_.size() + indices.size() > most_elements) throw Error("it has too many triangles");
-    indices_.empty() ? void(indices_ = std::move(indices)) : append(indices_, indices);
+    if (indices_.empty())
+      indices_ = std::move(indices);
+    else
+      append(indices_, indices);
 
     std::optional<std::size_t> material;
     if (primitive.contains("material")) {
@@ -213,6 +215,20 @@ bool share_vertices(const Json& a, const Json& b) {
 }
 
 }  // namespace
+
+void check_corner_total(const Json& asset) {
+  std::size_t total = 0;
+  for (const Json& mesh : member(asset, "meshes"))
+    for (const Json& primitive : member(mesh, "primitives")) {
+      const Json& positions = member(member(primitive, "attributes"), "POSITION");
+      if (positions.is_null()) continue;
+      const Json& listed = primitive.contains("indices") ? primitive["indices"] : positions;
+      const std::size_t corners_each = mode_of(primitive) > Mode::triangles ? 3 : 1;
+      total += corners_each * whole(member(entry(asset, "accessors", listed), "count"));
+      if (total > most_elements)
+        throw Error("they come to over a billion corners, which is too many");
+    }
+}
 
 Soup read_mesh(const Document& document, const Json& mesh) {
   const Json& primitives = mesh.at("primitives");

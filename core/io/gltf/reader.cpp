@@ -114,6 +114,7 @@ Model read_gltf(std::string_view bytes, Resources& resources) {
   for (const Json& material : member(json, "materials"))
     within("material", model.materials.size(),
            [&] { model.materials.push_back(read_material(json, material, asset->images)); });
+  within("the meshes", [&] { check_corner_total(json); });
   model.parts.resize(member(json, "meshes").size());
   run_tasks(count(model.parts), [&](Index i) {
     within("mesh", i, [&] {

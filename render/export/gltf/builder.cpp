@@ -52,9 +52,11 @@ std::size_t Builder::add_view(const Stream& stream) {
 }
 
 void Builder::use_extension(const char* name, bool is_required) {
-  for (const char* list : {"extensionsUsed", is_required ? "extensionsRequired" : "extensionsUsed"})
-    if (Json& names = json[list]; std::find(names.begin(), names.end(), name) == names.end())
-      names.push_back(name);
+  const auto add_to = [&](Json& names) {
+    if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+  };
+  add_to(json["extensionsUsed"]);
+  if (is_required) add_to(json["extensionsRequired"]);
 }
 
 /// Null entries at the end of a list go. The others hold a place, and get the least that is valid.
@@ -129,18 +131,10 @@ void Builder::write(OutputFile& file, Companions* beside, bool compresses) && {
   const std::size_t total = 20 + text.size() + (size > 0 ? 8 + size : 0);
   if (total > std::numeric_limits<std::uint32_t>::max())
     throw Error("the model is too large for a GLB, which holds 4 GiB");
-  std::string pending = "glTF" + word(2) + word(total) + word(text.size()) + "JSON" + text;
-  if (size > 0) pending += word(size) + "BIN" + '\0';
-  for (const std::span<const char> piece : pieces) {
-    constexpr std::size_t worth_a_call = 1 << 16;
-    if (piece.size() < worth_a_call) {
-      pending.append(piece.data(), piece.size());
-    } else {
-      file.write(std::exchange(pending, {}));
-      file.write({piece.data(), piece.size()});
-    }
-  }
-  file.write(pending);
+  file.write("glTF" + word(2) + word(total) + word(text.size()) + "JSON");
+  file.write(text);
+  if (size > 0) file.write(word(size) + "BIN" + '\0');
+  for (const std::span<const char> piece : pieces) file.write({piece.data(), piece.size()});
 }
 
 std::string uri_of(std::string_view path) {

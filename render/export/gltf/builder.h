@@ -1,7 +1,7 @@
 #pragma once
 
+#include "hem/core/io/companions.h"
 #include "hem/core/io/gltf/asset.h"
-#include "hem/core/io/resources.h"
 #include "hem/render/export/compression.h"
 
 namespace hem::gltf {

@@ -79,7 +79,7 @@ const Json& MaterialWriter::number_of(Index material) {
 }
 
 Json MaterialWriter::convert(const Material& material) {
-  const Appearance look = appearance_of(material);
+  const Appearance look = appearances_.of(material);
   for (const std::string& what : look.dropped) model_.note_dropped(what);
   Json out{{"name", material.name}};
   Json& surface = out["pbrMetallicRoughness"];
@@ -109,7 +109,8 @@ Json MaterialWriter::add_texture(const Texture& texture) {
   }
   const auto add_once = [&](const char* list, const Json& item) {
     const auto [entry, is_new] = samplers_and_textures_.try_emplace(item);
-    return is_new ? entry->second = builder_.add(list, item) : entry->second;
+    if (is_new) entry->second = builder_.add(list, item);
+    return entry->second;
   };
   const int wrap = texture.clamped ? clamp_to_edge : repeat;
   const std::size_t sampler = add_once("samplers", {{"magFilter", linear},

@@ -26,6 +26,7 @@ class MaterialWriter {
   Model& model_;
   const Asset* source_;
   Companions* beside_;
+  Appearances appearances_;
   std::map<Index, Json> numbers_;
   std::map<std::string_view, std::size_t> images_;
   std::map<Json, std::size_t> samplers_and_textures_;

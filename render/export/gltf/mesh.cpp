@@ -42,6 +42,9 @@ Box stored_bounds(const PackedBuffers& buffers, const PackedBuffers::Attribute& 
 MeshWriter::MeshWriter(const Model& model, const Soup& soup, const Json& mesh,
                        ExportOptions options)
     : sources_(&member(mesh, "primitives")) {
+  for (const Json& source : *sources_)
+    for (const auto& attribute : member(source, "attributes").items())
+      source_semantics_.insert(attribute.key());
   choose_attributes(model, soup, options.flatten);
   options.flatten.attributes = attributes_;
   options.flatten.group_by = primitive_channel;
@@ -96,13 +99,11 @@ const Json& MeshWriter::source_of(const DrawRange& range) const {
 
 bool MeshWriter::has(const DrawRange& range, const std::string& semantic,
                      const std::string& name) const {
-  const auto had = [&](const Json& source) {
-    return member(source, "attributes").contains(semantic);
-  };
+  if (member(source_of(range), "attributes").contains(semantic) ||
+      std::ranges::count(demanded_, name) > 0)
+    return true;
   const bool is_for_light = name == channel::normal || name == channel::tangent;
-  if (had(source_of(range)) || std::ranges::count(demanded_, name) > 0) return true;
-  return (has_area(range.primitive) || !is_for_light) &&
-         std::none_of(sources_->begin(), sources_->end(), had);
+  return (has_area(range.primitive) || !is_for_light) && !source_semantics_.contains(semantic);
 }
 
 std::size_t MeshWriter::accessor(Builder& builder, const PackedBuffers::Attribute& attribute,

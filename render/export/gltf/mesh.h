@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "hem/render/export/gltf/materials.h"
 #include "hem/render/export/options.h"
 
@@ -28,7 +30,8 @@ class MeshWriter {
   std::size_t accessor(Builder& builder, const PackedBuffers::Attribute& attribute,
                        const DrawRange& range);
 
-  const Json* sources_;  // the primitives that it was read from
+  const Json* sources_;                     // the primitives that it was read from
+  std::set<std::string> source_semantics_;  // the attributes that any of those had
   std::vector<std::string> attributes_;
   std::vector<std::string> demanded_;  // those that all primitives get, whatever they had
   PackedBuffers buffers_;

@@ -80,7 +80,8 @@ class ModelWriter {
     for (Index part = 0; part < count(meshes_); ++part) {
       Json mesh{{"primitives", meshes_[part]->write(builder_, materials_)}};
       if (!model_.parts[part].name.empty()) mesh["name"] = model_.parts[part].name;
-      numbers.push_back(mesh["primitives"].empty() ? Json() : Json(builder_.add("meshes", mesh)));
+      numbers.push_back(mesh["primitives"].empty() ? Json()
+                                                   : Json(builder_.add("meshes", std::move(mesh))));
     }
     Json scene = Json::object();
     for (const auto& [part, placed, role] : model_.instances) {
