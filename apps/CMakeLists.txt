@@ -6,7 +6,7 @@ target_link_libraries(hem_console PUBLIC hem::render CLI11::CLI11)
 
 add_executable(hem)
 hem_sources(hem cli/main.cpp cli/arguments.cpp cli/batch.cpp cli/commands.cpp cli/edit.cpp
-  cli/reshaping.cpp cli/saving.cpp cli/*_report.cpp)
+  cli/items.cpp cli/reshaping.cpp cli/saving.cpp cli/*_report.cpp)
 target_compile_definitions(hem PRIVATE HEM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hem PRIVATE hem_console nlohmann_json::nlohmann_json)
 

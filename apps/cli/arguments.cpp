@@ -20,35 +20,12 @@ void add_inputs(CLI::App& command, Batch& batch) {
       ->group("Batches");
 }
 
-/// With a batch, it takes many inputs.
-void add_conversion(CLI::App& command, Conversion& job, Batch* batch = nullptr) {
-  batch == nullptr ? void(command.add_option("IN", job.input, readable_formats)->required())
-                   : add_inputs(command, *batch);
-  auto* output = command
-                     .add_option("-o,--output", job.output,
-                                 "The file to write; its extension picks the format")
-                     ->required(batch == nullptr);
-  if (batch != nullptr) {
-    auto* folder = command
-                       .add_option("--out-dir", batch->out_dir,
-                                   "Write each output here, and print a line of JSON on it")
-                       ->excludes(output)
-                       ->group("Batches");
-    command
-        .add_option("--format", batch->format,
-                    fmt::format("Their extension (default: {})",
-                                job.is_export ? "glb" : "that of each input"))
+CLI::Option* add_output(CLI::App& command, Conversion& job) {
+  return command.add_option("-o,--output", job.output,
+                            "The file to write; its extension picks the format");
+}
 
-        ->transform(CLI::IsMember({"obj", "stl", "ply", "off", "glb", "gltf", "3mf", "bin", "json"},
-                                  CLI::ignore_case))
-        ->needs(folder)
-        ->group("Batches");
-    command
-        .add_flag("--skip-existing", batch->skips_existing,
-                  "Leave out the inputs whose output is there")
-        ->needs(folder)
-        ->group("Batches");
-  }
+void add_writing_options(CLI::App& command, Conversion& job) {
   add_resource_root(command, job.read);
   std::vector<std::pair<std::string, std::optional<double>>> lengths;
   for (const Unit& unit : units) lengths.emplace_back(unit.symbol, unit.metres);
@@ -65,6 +42,36 @@ void add_conversion(CLI::App& command, Conversion& job, Batch* batch = nullptr) 
   add_normals_option(command, job.buffers.flatten.normals);
   command.add_flag("--double-sided", job.buffers.double_sided,
                    "glTF: have the backs of faces drawn too");
+}
+
+void add_conversion(CLI::App& command, Conversion& job) {
+  command.add_option("IN", job.input, readable_formats)->required();
+  add_output(command, job)->required();
+  add_writing_options(command, job);
+}
+
+void add_conversions(CLI::App& command, Conversion& job, Batch& batch) {
+  add_inputs(command, batch);
+  CLI::Option* output = add_output(command, job);
+  CLI::Option* folder = command
+                            .add_option("--out-dir", batch.out_dir,
+                                        "Write each output here, and print a line of JSON on it")
+                            ->excludes(output)
+                            ->group("Batches");
+  command
+      .add_option("--format", batch.format,
+                  fmt::format("Their extension (default: {})",
+                              job.is_export ? "glb" : "that of each input"))
+      ->transform(CLI::IsMember({"obj", "stl", "ply", "off", "glb", "gltf", "3mf", "bin", "json"},
+                                CLI::ignore_case))
+      ->needs(folder)
+      ->group("Batches");
+  command
+      .add_flag("--skip-existing", batch.skips_existing,
+                "Leave out the inputs whose output is there")
+      ->needs(folder)
+      ->group("Batches");
+  add_writing_options(command, job);
 }
 
 }  // namespace
@@ -97,7 +104,7 @@ CLI::App* add_check(CLI::App& app, CheckJob& job) {
 
 CLI::App* add_repair(CLI::App& app, RepairJob& job) {
   CLI::App* command = app.add_subcommand("repair", "Mend the defects of models");
-  add_conversion(*command, job.conversion, &job.batch);
+  add_conversions(*command, job.conversion, job.batch);
   add_goal(*command, job.goal, "output");
   command->add_flag("--json", job.json, "Print the report as one line of JSON");
   command->add_flag("--merge-parts", job.options.merge_parts, "Repair all objects as one");
@@ -151,7 +158,7 @@ CLI::App* add_repair(CLI::App& app, RepairJob& job) {
 CLI::App* add_convert(CLI::App& app, ConvertJob& job) {
   CLI::App* command =
       app.add_subcommand("convert", "Write models in another format, defects and all");
-  add_conversion(*command, job.conversion, &job.batch);
+  add_conversions(*command, job.conversion, job.batch);
   command->footer("Example: hem convert scan.ply -o scan.obj");
   return command;
 }
@@ -161,7 +168,7 @@ CLI::App* add_export(CLI::App& app, ConvertJob& job) {
       "export", "Write GPU buffers: .glb, .gltf, .bin (raw, with a layout) or .json (three.js)");
   job.conversion.is_export = true;
   job.batch.format = "glb";
-  add_conversion(*command, job.conversion, &job.batch);
+  add_conversions(*command, job.conversion, job.batch);
   ExportOptions& options = job.conversion.buffers;
   FlattenOptions& flatten = options.flatten;
   add_up_option(*command, options.up, "The up axis of a .bin or .json", "--to-up");
@@ -172,7 +179,8 @@ CLI::App* add_export(CLI::App& app, ConvertJob& job) {
       ->delimiter(',')
       ->check(CLI::Range(1e-9, 1.0).description(""))
       ->type_name("RATIO,...");
-  command->add_flag("--stats", job.stats, "Compare the forms for this model; needs no -o");
+  command->add_flag("--stats", job.stats, "Compare the forms for this model; needs no -o")
+      ->excludes("--out-dir");
 
   add_topology_option(*command, flatten.topology);
   add_layout_options(*command, flatten, options.layout);

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <map>
-#include <set>
+#include <condition_variable>
 #include <thread>
 
 #include "hem/apps/cli/console.h"
@@ -12,144 +11,117 @@
 #include "hem/apps/cli/meter.h"
 #include "hem/core/base/error.h"
 #include "hem/core/base/parallel.h"
-#include "hem/core/io/format.h"
 
 namespace hem::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
-Path real_path(const Path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path), ignored);
+/// `--threads` caps the jobs too. Without it, `--jobs` may ask for more than there are cores.
+int job_count(const Batch& batch, std::size_t items) {
+  int jobs = batch.jobs;
+  if (jobs == 0)
+    jobs =
+        batch.threads > 0 ? batch.threads : static_cast<int>(std::thread::hardware_concurrency());
+  if (batch.threads > 0) jobs = std::min(jobs, batch.threads);
+  return std::min(jobs, static_cast<int>(items));
 }
 
-/// Hidden files and folders stay out, and so do the outputs of an earlier run.
-std::vector<Path> models_below(const Path& folder, const Path& out_dir) {
-  std::vector<Path> files;
-  for (fs::recursive_directory_iterator at(folder, fs::directory_options::skip_permission_denied),
-       end;
-       at != end; ++at) {
-    std::error_code ignored;
-    if (at->path().filename().string().starts_with('.') ||
-        fs::equivalent(at->path(), out_dir, ignored)) {
-      at.disable_recursion_pending();
-    } else if (!at->is_directory(ignored) && names_a_model(at->path())) {
-      files.push_back(at->path());
+class BatchRunner {
+ public:
+  BatchRunner(const Batch& batch, bool prints_json, const Work& work)
+      : batch_(batch), prints_json_(prints_json), work_(work), items_(list_items(batch)) {}
+
+  int run() && {
+    const int jobs = job_count(batch_, items_.size());
+    if (batch_.threads > 0) limit_threads(batch_.threads - jobs + 1);
+    // Threads of their own, since a task of the library's pool must not wait for a lock.
+    std::vector<std::jthread> others;
+    try {
+      for (int job = 1; job < jobs; ++job) others.emplace_back([this] { take_items(); });
+    } catch (const std::system_error&) {
+      warn(
+          fmt::format("going on with {} of {} jobs, for lack of threads", others.size() + 1, jobs));
+    }
+    take_items();
+    others.clear();
+    return worst_;
+  }
+
+ private:
+  void take_items() {
+    for (std::size_t i = next_++; i < items_.size(); i = next_++) {
+      Result result = attempt(i);
+      const std::scoped_lock lock(mutex_);
+      worst_ = std::max(worst_, result.status);
+      results_[i] = std::move(result);
+      print_ready();
+      one_is_done_.notify_all();
     }
   }
-  std::ranges::sort(files);
-  return files;
-}
 
-void settle_outputs(std::vector<Item>& items, const std::string& format) {
-  const auto renamed = [&](Path path) {
-    return format.empty() ? path : path.replace_extension(format);
-  };
-  std::map<Path, std::set<Path>> extensions;
-  std::set<Path> inputs;
-  for (const Item& item : items) {
-    extensions[renamed(item.output)].insert(item.output.extension());
-    inputs.insert(real_path(item.input));
+  Result attempt(std::size_t i) {
+    const Item& item = items_[i];
+    try {
+      if (!item.obstacle.empty()) throw Error(item.obstacle);
+      if (batch_.skips_existing &&
+          std::ranges::all_of(files_of(item.output, batch_.levels),
+                              [](const Path& file) { return std::filesystem::exists(file); }))
+        return {exit_ok, [&] { print_json_done(item.input, item.output, batch_.levels, true); }};
+      if (!item.output.empty()) std::filesystem::create_directories(item.output.parent_path());
+      return work_(item, [this, i] { await_turn(i); });
+    } catch (const std::exception& failure) {
+      std::string cause = cause_of(failure);
+      if (!cause.starts_with(item.input.string())) cause = item.input.string() + ": " + cause;
+      return {exit_bad_input, [this, &item, cause] {
+                warn(cause);
+                if (prints_json_) print_json_error(item.input, cause);
+              }};
+    }
   }
-  std::map<Path, Path> owners;
-  for (Item& item : items) {
-    item.output = extensions[renamed(item.output)].size() > 1
-                      ? Path(item.output.string() + '.' + format)
-                      : renamed(item.output);
-    const Path output = real_path(item.output);
-    const auto [owner, is_new] = owners.try_emplace(output, item.input);
-    if (!is_new)
-      item.obstacle = fmt::format("{} is the output of {} already", item.output.string(),
-                                  owner->second.string());
-    if (inputs.contains(output) && output != real_path(item.input))
-      item.obstacle = item.output.string() + " is another input";
-  }
-}
 
-Result attempt(const Item& item, const Batch& batch, bool prints_json,
-               const std::function<Result(const Item&)>& work) {
-  std::string cause;
-  try {
-    if (!item.obstacle.empty()) throw Error(item.obstacle);
-    if (batch.skips_existing && fs::exists(item.output))
-      return {exit_ok, [&item] { print_json_done(item.input, item.output, true); }};
-    if (!item.output.empty()) fs::create_directories(item.output.parent_path());
-    return work(item);
-  } catch (const std::bad_alloc&) {
-    cause = "out of memory";
-  } catch (const std::exception& error) {
-    cause = error.what();
+  void await_turn(std::size_t i) {
+    const Path folder = items_[i].output.parent_path();
+    std::unique_lock lock(mutex_);
+    for (std::size_t earlier = printed_; earlier < i; ++earlier)
+      if (!results_[earlier] && items_[earlier].output.parent_path() == folder)
+        one_is_done_.wait(lock, [&] { return results_[earlier].has_value(); });
   }
-  if (!cause.starts_with(item.input.string())) cause = item.input.string() + ": " + cause;
-  return {exit_bad_input, [&item, cause, prints_json] {
-            warn(cause);
-            if (prints_json) print_json_error(item.input, cause);
-          }};
-}
+
+  /// Prints the results whose turn has come, and then the progress.
+  void print_ready() {
+    meter_.clear();
+    for (; printed_ < items_.size() && results_[printed_]; ++printed_) {
+      const std::function<void()> print = std::exchange(results_[printed_]->print, {});
+      const int status = run_guarded([&] {
+        print();
+        return exit_ok;
+      });
+      worst_ = std::max(worst_, status);
+    }
+    std::fflush(stdout);
+    if (++done_ < items_.size())
+      meter_(fmt::format("{} of {} files,", done_, items_.size()),
+             static_cast<double>(done_) / static_cast<double>(items_.size()));
+  }
+
+  const Batch& batch_;
+  bool prints_json_;
+  const Work& work_;
+  const std::vector<Item> items_;
+  std::atomic<std::size_t> next_ = 0;
+
+  std::mutex mutex_;  // for all that follows
+  std::condition_variable one_is_done_;
+  std::vector<std::optional<Result>> results_{items_.size()};
+  Meter meter_;
+  std::size_t done_ = 0;
+  std::size_t printed_ = 0;
+  int worst_ = exit_ok;
+};
 
 }  // namespace
 
-std::vector<Item> list_items(const Batch& batch) {
-  std::vector<Item> items;
-  for (const Path& input : batch.inputs) {
-    std::error_code ignored;
-    if (!fs::is_directory(input, ignored)) {
-      items.push_back({input, batch.out_dir / input.filename()});
-      continue;
-    }
-    const std::vector<Path> files = models_below(input, batch.out_dir);
-    if (files.empty())
-      items.push_back({input, batch.out_dir / input.filename(), "the folder holds no model"});
-    for (const Path& file : files)
-      items.push_back({file, batch.out_dir / file.lexically_relative(input)});
-  }
-  if (batch.out_dir.empty())
-    for (Item& item : items) item.output.clear();
-  else
-    settle_outputs(items, batch.format);
-  return items;
-}
-
-int run_batch(const Batch& batch, bool prints_json,
-              const std::function<Result(const Item&)>& work) {
-  const std::vector<Item> items = list_items(batch);
-  const int threads =
-      batch.threads > 0 ? batch.threads : static_cast<int>(std::thread::hardware_concurrency());
-  const int jobs = std::min({batch.jobs > 0 ? batch.jobs : threads,
-                             batch.threads > 0 ? threads : batch.jobs + threads,
-                             static_cast<int>(items.size())});
-  if (batch.threads > 0) limit_threads(threads - jobs + 1);
-
-  std::vector<std::optional<Result>> results(items.size());
-  std::atomic<std::size_t> next = 0;
-  std::mutex console;
-  Meter meter;
-  std::size_t printed = 0;
-  int worst = exit_ok;
-  const auto run_jobs = [&] {
-    for (std::size_t i = next++; i < items.size(); i = next++) {
-      Result result = attempt(items[i], batch, prints_json, work);
-      const std::scoped_lock lock(console);
-      worst = std::max(worst, result.status);
-      results[i] = std::move(result);
-      meter.clear();
-      for (; printed < results.size() && results[printed]; ++printed)
-        worst = std::max(worst, run_guarded([&] {
-                           return std::exchange(results[printed]->print, {})(), exit_ok;
-                         }));
-      std::fflush(stdout);
-      if (printed < items.size())
-        meter(fmt::format("{} of {} files,", printed, items.size()),
-              static_cast<double>(printed) / static_cast<double>(items.size()));
-    }
-  };
-  // Threads of their own, since a task of the library's pool must not wait for a lock.
-  std::vector<std::jthread> others;
-  for (int job = 1; job < jobs; ++job) others.emplace_back(run_jobs);
-  run_jobs();
-  others.clear();
-  return worst;
+int run_batch(const Batch& batch, bool prints_json, const Work& work) {
+  return BatchRunner(batch, prints_json, work).run();
 }
 
 }  // namespace hem::cli

@@ -13,29 +13,41 @@
 namespace hem::cli {
 namespace {
 
+using Converter = std::function<Result(const Conversion&, const AwaitTurn&)>;
+
 /// Runs `work` on the one input and its `-o`, or on each input and its output in `--out-dir`.
-int for_each_conversion(const Batch& batch, Conversion files,
-                        const std::function<Result(const Conversion&)>& work) {
+int for_each_conversion(const Batch& batch, Conversion files, const Converter& work) {
   if (!batch.out_dir.empty())
-    return run_batch(batch, true, [&](const Item& item) {
+    return run_batch(batch, true, [&](const Item& item, const AwaitTurn& await_turn) {
       Conversion own = files;
       own.input = item.input;
       own.output = item.output;
-      return work(own);
+      return work(own, await_turn);
     });
   if (std::error_code absent;
       batch.inputs.size() > 1 || std::filesystem::is_directory(batch.inputs[0], absent))
     throw Error("many files or a folder need --out-dir");
   files.input = batch.inputs[0];
-  const Result result = work(files);
-  result.print();
-  return result.status;
+  return working_on(files.input, [&] {
+    const Result result = work(files, [] {});
+    result.print();
+    return result.status;
+  });
+}
+
+/// Of two textures with one name, the later gets a number. Which is later must not be left to
+/// chance.
+bool must_save_in_turn(const Model& model, const Path& output) {
+  const Format format = format_of(output);
+  return format != Format::glb && format != Format::three_mf &&
+         std::ranges::any_of(model.materials,
+                             [](const Material& m) { return !m.textures.empty(); });
 }
 
 }  // namespace
 
 int run_check(const CheckJob& job) {
-  return run_batch(job.batch, job.json, [&](const Item& item) -> Result {
+  return run_batch(job.batch, job.json, [&](const Item& item, const AwaitTurn&) -> Result {
     Model model = cli::load(item.input, job.read);
     CheckOptions options = job.options;
     options.goal = job.goal.value_or(default_goal(format_of(item.input)));
@@ -52,7 +64,7 @@ int run_check(const CheckJob& job) {
 
 int run_repair(const RepairJob& job) {
   const bool is_batch = !job.batch.out_dir.empty();
-  return for_each_conversion(job.batch, job.conversion, [&](const Conversion& files) -> Result {
+  const auto repair_one = [&](const Conversion& files, const AwaitTurn& await_turn) -> Result {
     Model model = load(files);
     RepairOptions options = job.options;
     options.goal = job.goal.value_or(default_goal(format_of(files.output)));
@@ -61,17 +73,19 @@ int run_repair(const RepairJob& job) {
     RepairReport report = repair(model, format_of(files.output), options);
     meter.clear();
     const bool has_parts = model.parts.size() > 1;
+    if (must_save_in_turn(model, files.output)) await_turn();
     save_repaired(std::move(model), files, options, report);
     return {report.ok() ? exit_ok : exit_defects,
             [=, json = job.json || is_batch, goal = options.goal, report = std::move(report)] {
               json ? print_json(files.input, files.output, goal, report)
                    : print_text(files.input, files.output, goal, report, has_parts);
             }};
-  });
+  };
+  return for_each_conversion(job.batch, job.conversion, repair_one);
 }
 
 int run_convert(const ConvertJob& job) {
-  return for_each_conversion(job.batch, job.conversion, [&](const Conversion& files) -> Result {
+  const auto convert_one = [&](const Conversion& files, const AwaitTurn& await_turn) -> Result {
     const bool writes = !files.output.empty() || !job.stats;
     if (files.is_export && !files.output.empty() && !holds_buffers(format_of(files.output)))
       throw Error(fmt::format(
@@ -80,16 +94,23 @@ int run_convert(const ConvertJob& job) {
     Model model = writes ? load(files) : cli::load(files.input, files.read);
     const ExportStats stats = job.stats ? compare_forms(model, files.buffers) : ExportStats();
     std::string levels;
-    if (writes)
-      job.lods.empty() ? save(std::move(model), files)
-                       : void(levels = save_lods(model, files, job.lods));
+    if (writes) {
+      if (must_save_in_turn(model, files.output)) await_turn();
+      if (job.lods.empty())
+        save(std::move(model), files);
+      else
+        levels = save_lods(std::move(model), files, job.lods);
+    }
     return {exit_ok, [=, &job] {
               if (!job.batch.out_dir.empty())
-                return print_json_done(files.input, files.output, false);
+                return print_json_done(files.input, files.output, job.lods.size(), false);
               fmt::print("{}", levels);
               if (job.stats) print_text(files.input, stats);
             }};
-  });
+  };
+  Batch batch = job.batch;
+  batch.levels = job.lods.size();
+  return for_each_conversion(batch, job.conversion, convert_one);
 }
 
 }  // namespace hem::cli

@@ -1,25 +1,61 @@
 #include "hem/apps/cli/console.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
 
 #include "hem/core/base/strings.h"
 
 namespace hem::cli {
+namespace {
+
+/// It takes no memory, since there may be none.
+[[noreturn]] void leave_with(const char* message) {
+  std::fflush(stdout);
+  std::fputs(message, stderr);
+  _exit(exit_bad_input);
+}
+
+[[noreturn]] void end_unexpectedly() {
+  try {
+    if (const std::exception_ptr failure = std::current_exception())
+      std::rethrow_exception(failure);
+  } catch (const std::bad_alloc&) {
+    leave_with("hem: out of memory\n");
+  } catch (const std::exception& failure) {
+    if (std::string_view(failure.what()).starts_with("pthread_create"))  // as TBB words it
+      leave_with("hem: cannot start a thread; see --threads\n");
+    std::fputs(failure.what(), stderr);
+  }
+  std::abort();
+}
+
+}  // namespace
 
 void warn(std::string_view message) {
   std::fflush(stdout);
   fmt::print(stderr, "hem: {}\n", printable(message));
 }
 
+std::string cause_of(const std::exception& failure) {
+  return dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ? "out of memory"
+                                                                  : failure.what();
+}
+
 int run_guarded(const std::function<int()>& command) {
   try {
     return command();
-  } catch (const std::bad_alloc&) {
-    warn("out of memory");
-  } catch (const std::exception& error) {
-    warn(error.what());
+  } catch (const std::exception& failure) {
+    warn(cause_of(failure));
+    return exit_bad_input;
   }
-  return exit_bad_input;
+}
+
+int run_program(const std::function<int()>& program) {
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a file-size limit is an error like a full disk
+  std::set_terminate(end_unexpectedly);
+  return run_guarded(program);
 }
 
 Model load(const Path& path, const ReadOptions& options) {

@@ -24,9 +24,8 @@ void adapt(Model& model, const Conversion& job) {
                      job.frame.metres_per_unit ? "units" : "up"));
   if (job.frame.metres_per_unit) model.frame.metres_per_unit = job.frame.metres_per_unit;
   if (job.frame.up) model.frame.up = job.frame.up;
-  if (job.buffers.up && !model.frame.up) model.frame.up = UpAxis::y;
-  if (const std::string change = convert_frame(model, target, job.scale); !change.empty())
-    warn(fmt::format("{}: {}", job.output.string(), change));
+  const std::string change = convert_to_saved_frame(model, format, job.buffers, job.scale);
+  if (!change.empty()) warn(fmt::format("{}: {}", job.output.string(), change));
 }
 
 std::string write(Model model, const Conversion& job) {

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "hem/apps/cli/items.h"
+
 namespace hem::cli {
 namespace {
 
@@ -57,6 +59,8 @@ void print_defects(std::string_view key, const Defects& defects) {
 
 }  // namespace
 
+void print_json(const Json& report) { fmt::print("{}\n", dump(report)); }
+
 void print_json(const Path& file, const Model& model, const CheckReport& report) {
   const Goal goal = report.options.goal;
   print_open(
@@ -105,15 +109,19 @@ void print_json(const Path& input, const Path& output, Goal goal, const RepairRe
   fmt::print("}}\n");
 }
 
-void print_json_done(const Path& input, const Path& output, bool was_skipped) {
-  fmt::print("{}\n", dump({{"file", input.string()},
-                           {"output", output.string()},
-                           {"ok", true},
-                           {"skipped", was_skipped}}));
+void print_json_done(const Path& input, const Path& output, std::size_t levels, bool was_skipped) {
+  const std::vector<Path> files = files_of(output, levels);
+  Json report{{"file", input.string()},
+              {"output", files[0].string()},
+              {"ok", true},
+              {"skipped", was_skipped}};
+  for (std::size_t level = 0; level < levels; ++level)
+    report["lods"].push_back(files[level].string());
+  print_json(report);
 }
 
 void print_json_error(const Path& file, std::string_view message) {
-  fmt::print("{}\n", dump({{"file", file.string()}, {"ok", false}, {"error", message}}));
+  print_json({{"file", file.string()}, {"ok", false}, {"error", message}});
 }
 
 }  // namespace hem::cli

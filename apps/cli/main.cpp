@@ -1,10 +1,8 @@
 #include <fmt/core.h>
-
 #include <unistd.h>
 
-#include <CLI/CLI.hpp>
-#include <csignal>
 #include "hem/apps/cli/arguments.h"
+#include "hem/apps/cli/saving.h"
 
 namespace hem::cli {
 namespace {
@@ -13,7 +11,7 @@ namespace {
 int hand_over_to_viewer(char** argv) {
   const Path viewer = std::filesystem::read_symlink("/proc/self/exe").replace_filename("hem-view");
   execv(viewer.c_str(), argv);
-  fmt::print(stderr, "hem: cannot start {}: {}\n", viewer.string(), std::strerror(errno));
+  warn(fmt::format("cannot start {}: {}", viewer.string(), std::strerror(errno)));
   return exit_bad_input;
 }
 
@@ -25,6 +23,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   app.set_version_flag("--version", "hem " HEM_VERSION);
   app.footer(
+      "Example: hem repair scan.obj -o scan.glb\nEach command has a --help of its own.\n\n"
       "Exit status: 0 if the goal is met, 1 if defects are found or left, 2 for bad usage or "
       "input.");
   CheckJob check;
@@ -49,17 +48,18 @@ int run(int argc, char** argv) {
   check.batch.threads = repair.batch.threads = conversion.batch.threads = buffers.batch.threads =
       threads;
   if (checking->parsed()) return run_check(check);
-  if (editing->parsed()) return run_edit(edit);
   if (repairing->parsed()) return run_repair(repair);
+  if (converting->parsed()) return run_convert(conversion);
   if (exporting->parsed()) return run_convert(buffers);
-  if (comparing->parsed()) return run_compare(compare);
-  return converting->parsed() ? run_convert(conversion) : run_reshape(reshape);
+  if (editing->parsed()) return working_on(edit.conversion.input, [&] { return run_edit(edit); });
+  if (comparing->parsed())
+    return working_on(compare.files[0], [&] { return run_compare(compare); });
+  return working_on(reshape.conversion.input, [&] { return run_reshape(reshape); });
 }
 
 }  // namespace
 }  // namespace hem::cli
 
 int main(int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // so that a file-size limit is an error like a full disk
-  return hem::cli::run_guarded([&] { return hem::cli::run(argc, argv); });
+  return hem::cli::run_program([&] { return hem::cli::run(argc, argv); });
 }

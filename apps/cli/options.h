@@ -8,6 +8,7 @@
 
 #include "hem/apps/cli/console.h"
 #include "hem/core/base/parallel.h"
+#include "hem/core/base/strings.h"
 #include "hem/core/detect/defect.h"
 #include "hem/render/buffers/normals.h"
 #include "hem/render/export/options.h"
@@ -16,6 +17,9 @@ namespace hem::cli {
 
 /// The exit status if there is nothing more to do: after --help, or bad usage.
 inline std::optional<int> parse(CLI::App& app, int argc, char** argv) {
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return fmt::format("hem: {}\nRun with --help for more information.\n", printable(error.what()));
+  });
   try {
     app.parse(argc, argv);
     return std::nullopt;
@@ -58,7 +62,11 @@ inline void add_up_option(CLI::App& command, std::optional<UpAxis>& up, const ch
 inline void add_threads_option(CLI::App& command, int& threads) {
   command
       .add_option_function<int>(
-          "--threads", [&threads](int given) { limit_threads(threads = given); },
+          "--threads",
+          [&threads](int given) {
+            threads = given;
+            limit_threads(given);
+          },
           "Use at most so many (default: one for each core)")
       ->check(CLI::Range(1, 4096))
       ->group("Options");

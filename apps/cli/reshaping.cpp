@@ -5,10 +5,13 @@
 #include <nlohmann/json.hpp>
 
 #include "hem/apps/cli/console.h"
+#include "hem/apps/cli/items.h"
+#include "hem/apps/cli/json_report.h"
 #include "hem/apps/cli/meter.h"
 #include "hem/apps/cli/saving.h"
 #include "hem/core/base/strings.h"
 #include "hem/core/check/check.h"
+#include "hem/core/detect/survey.h"
 #include "hem/core/process/compare.h"
 #include "hem/core/process/parts.h"
 #include "hem/core/soup/measure.h"
@@ -25,11 +28,11 @@ struct Account {
     json[key] = value;
     if (!line.empty()) text += "  " + line + '\n';
   }
-  void print(bool as_json) const {
-    fmt::print("{}", as_json
-                         ? json.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace) + '\n'
-                         : text);
+  void add_mended(const char* key, const char* when, const Defects& mended) {
+    add(key, mended.summary(),
+        mended.empty() ? "" : fmt::format("repaired {}: {}", when, mended.summary()));
   }
+  void print(bool as_json) const { as_json ? print_json(json) : fmt::print("{}", text); }
 };
 
 Index face_total(const Model& model) {
@@ -42,37 +45,47 @@ std::string length_and_share(double length, double size) {
   return fmt::format("{:.4g} ({:.3g}% of the diagonal)", length, 100 * length / size);
 }
 
-void reshape(Model& model, ReshapeJob job, Goal goal, const Progress& progress, Account& account) {
-  job.simplify.progress = job.subdivide.progress = job.remesh.progress = progress;
-  job.simplify.keeps_solid = goal == Goal::solid;
+void add_stop(const SimplifyReport& report, Account& account) {
+  const bool is_short = report.stop == SimplifyReport::Stop::no_collapse && report.target > 0;
+  const std::string where =
+      is_short ? fmt::format("short of {} triangles", report.target) : "there";
+  account.add("target", report.target, "");
+  account.add("stopped_by",
+              std::array{"target", "error", "no_collapse"}[static_cast<std::size_t>(report.stop)],
+              report.stop == SimplifyReport::Stop::target
+                  ? ""
+                  : fmt::format("stopped {}: {}", where, describe(report.stop)));
+  account.add("shells_dropped", report.shells_dropped,
+              report.shells_dropped == 0
+                  ? ""
+                  : fmt::format("small shells dropped: {}", report.shells_dropped));
+}
+
+/// Each operation repairs the surface first. Returns what that mended.
+Defects reshape(Model& model, ReshapeJob job, const RepairOptions& options, Account& account) {
+  job.simplify.progress = job.subdivide.progress = job.remesh.progress = options.progress;
+  job.simplify.keeps_solid = options.goal == Goal::solid;
   switch (job.kind) {
     case ReshapeJob::Kind::simplify: {
-      const SimplifyReport report = simplify(model, job.simplify);
-      const bool is_short = report.stop == SimplifyReport::Stop::no_collapse && report.target > 0;
-      account.add("target", report.target, "");
-      account.add(
-          "stopped_by",
-          std::array{"target", "error", "no_collapse"}[static_cast<std::size_t>(report.stop)],
-          report.stop == SimplifyReport::Stop::target
-              ? ""
-              : fmt::format(
-                    "stopped {}: {}",
-                    is_short ? fmt::format("short of {} triangles", report.target) : "there",
-                    describe(report.stop)));
-      account.add("shells_dropped", report.shells_dropped,
-                  report.shells_dropped == 0
-                      ? ""
-                      : fmt::format("small shells dropped: {}", report.shells_dropped));
-      break;
+      SimplifyReport report = simplify(model, job.simplify);
+      add_stop(report, account);
+      return std::move(report.mended);
     }
     case ReshapeJob::Kind::remesh: {
-      const double length = remesh(model, job.remesh).edge_length;
-      account.add("edge_length", length, fmt::format("edge length {:.4g}", length));
-      break;
+      RemeshReport report = remesh(model, job.remesh);
+      account.add("edge_length", report.edge_length,
+                  fmt::format("edge length {:.4g}", report.edge_length));
+      return std::move(report.mended);
     }
-    case ReshapeJob::Kind::subdivide: subdivide(model, job.subdivide); break;
-    case ReshapeJob::Kind::smooth: smooth(model, job.smoothing_steps, progress); break;
+    case ReshapeJob::Kind::subdivide: return subdivide(model, job.subdivide);
+    default: return smooth(model, job.smoothing_steps, options.progress);
   }
+}
+
+std::optional<double> volume_if_closed(const Soup& soup) {
+  if (!Survey(soup, tolerance_for(soup)).is_balanced()) return std::nullopt;
+  const double inside = volume(soup);
+  return std::isfinite(inside) ? std::optional(inside) : std::nullopt;
 }
 
 }  // namespace
@@ -94,16 +107,15 @@ int run_reshape(const ReshapeJob& job) {
 
   const Index given = face_total(model);
   const bool closes_first = job.goal == Goal::solid && job.kind == ReshapeJob::Kind::simplify;
-  const Defects mended = closes_first ? repair(model, format, options).mended
-                                      : repair_surfaces(model, options.progress);
-  account.add("mended_first", mended.summary(),
-              mended.empty() ? "" : "repaired first: " + mended.summary());
-  const Soup before = job.kind == ReshapeJob::Kind::subdivide ? Soup() : placed_faces(model);
-  reshape(model, job, options.goal, options.progress, account);
+  const Defects closed = closes_first ? repair(model, format, options).mended : Defects();
+  Soup before = job.kind == ReshapeJob::Kind::subdivide ? Soup() : placed_faces(model);
+  const Defects mended = reshape(model, job, options, account);
+  account.add_mended("mended_first", "first", closes_first ? closed : mended);
+  if (!mended[DefectKind::degenerate_face].empty())
+    remove_degenerate_faces(before);  // they were no surface, so losing them is no error
 
   RepairReport report = repair(model, format, options);
-  account.add("mended_after", report.mended.summary(),
-              report.mended.empty() ? "" : "repaired afterwards: " + report.mended.summary());
+  account.add_mended("mended_after", "afterwards", report.mended);
   if (!before.faces.empty() && face_total(model) > 0) {
     const double unit = scale_of(model.moved);
     const double error = hausdorff(before, placed_faces(model)) / unit;
@@ -147,7 +159,6 @@ int run_compare(const CompareJob& job) {
                  {"position", {way.where.x(), way.where.y(), way.where.z()}}},
                 fmt::format("{}: mean {:.4g}, largest {:.4g} at ({:.6g}, {:.6g}, {:.6g})", label,
                             way.mean, way.largest, way.where.x(), way.where.y(), way.where.z()));
-  const std::array census{check(make_model(soups[0])).census, check(make_model(soups[1])).census};
   const auto add_change = [&](const char* key, std::optional<double> a, std::optional<double> b) {
     if (!a || !b)
       return account.add(key, nullptr,
@@ -155,22 +166,22 @@ int run_compare(const CompareJob& job) {
     account.add(key, {{"a", *a}, {"b", *b}},
                 fmt::format("{} {:.6g} -> {:.6g} ({:+.3g}%)", key, *a, *b, 100 * (*b / *a - 1)));
   };
-  add_change("area", census[0].area, census[1].area);
-  add_change("volume", census[0].volume, census[1].volume);
+  add_change("area", area(soups[0]), area(soups[1]));
+  add_change("volume", volume_if_closed(soups[0]), volume_if_closed(soups[1]));
   account.print(job.json);
   return exit_ok;
 }
 
-std::string save_lods(const Model& model, const Conversion& job, std::span<const double> ratios) {
+std::string save_lods(Model model, const Conversion& job, std::span<const double> ratios) {
+  if (const Defects mended = repair_surfaces(model, {}); !mended.empty())
+    warn(fmt::format("{}: repaired first: {}", job.input.string(), mended.summary()));
+  const std::vector<Path> files = files_of(job.output, ratios.size());
   std::string lines;
   for (std::size_t level = 0; level < ratios.size(); ++level) {
     Conversion own = job;
-    own.output.replace_filename(fmt::format("{}_LOD{}{}", job.output.stem().string(), level,
-                                            job.output.extension().string()));
+    own.output = files[level];
     Model coarse = model;
     const SimplifyReport report = simplify(coarse, {.ratio = ratios[level]});
-    if (level == 0 && !report.mended.empty())
-      warn(fmt::format("{}: repaired first: {}", job.input.string(), report.mended.summary()));
     save(std::move(coarse), own);
     lines += fmt::format("{}: {} triangles{}\n", printable(own.output.string()), report.after,
                          report.after <= report.target

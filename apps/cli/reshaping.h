@@ -34,6 +34,6 @@ int run_compare(const CompareJob& job);
 
 /// Writes NAME_LOD0, NAME_LOD1 and so on, each with a share of the triangles. Returns a line on
 /// each.
-std::string save_lods(const Model& model, const Conversion& job, std::span<const double> ratios);
+std::string save_lods(Model model, const Conversion& job, std::span<const double> ratios);
 
 }  // namespace hem::cli

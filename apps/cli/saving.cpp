@@ -1,6 +1,5 @@
 #include "hem/apps/cli/saving.h"
 
-#include <mutex>
 #include "hem/apps/cli/console.h"
 #include "hem/core/base/error.h"
 #include "hem/core/soup/positions.h"
@@ -31,6 +30,14 @@ void settle_saved(const Path& file, const RepairOptions& given, RepairReport& re
 
 }  // namespace
 
+int working_on(const Path& file, const std::function<int()>& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc& failure) {
+    throw Error(file.string() + ": " + cause_of(failure));
+  }
+}
+
 Model load(const Conversion& job) {
   if (job.output.empty()) throw Error("-o or --out-dir is missing");
   format_of(job.output);  // fails before any work is done
@@ -40,12 +47,6 @@ Model load(const Conversion& job) {
 }
 
 void save(Model model, const Conversion& job) {
-  // Two jobs must not both find the name of a texture free.
-  static std::mutex companions;
-  std::unique_lock lock(companions, std::defer_lock);
-  if (std::ranges::any_of(model.materials, [](const Material& m) { return !m.textures.empty(); }) &&
-      format_of(job.output) != Format::glb)
-    lock.lock();
   if (const std::string loss = write(std::move(model), job); !loss.empty()) warn(loss);
 }
 

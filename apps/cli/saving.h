@@ -7,6 +7,9 @@
 
 namespace hem::cli {
 
+/// Runs `work`, and names the file if memory runs out.
+int working_on(const Path& file, const std::function<int()>& work);
+
 /// Reads the input, and adapts it to the output.
 Model load(const Conversion& job);
 

@@ -56,6 +56,65 @@ TEST_CASE("a folder is worked through in order, past a bad file, and no output h
   CHECK(has(scratch.run("hem convert in -o a.glb").err, "--out-dir"));
 }
 
+TEST_CASE("a batch of levels of detail names its files, and skips only a whole set") {
+  const Scratch scratch;
+  write_model(make_model(sphere(4)), scratch / "a.obj");
+  const auto run = [&] {
+    return json_lines(
+               scratch.run("hem export a.obj --out-dir out --lods 1,0.5 --skip-existing").out)
+        .at(0);
+  };
+  const nlohmann::json first = run();
+  CHECK(first["output"] == "out/a_LOD0.glb");
+  CHECK(first["lods"] == nlohmann::json{"out/a_LOD0.glb", "out/a_LOD1.glb"});
+  CHECK(run()["skipped"] == true);
+  CHECK(has(scratch.run("hem export a.obj out/a_LOD1.glb --out-dir out --lods 1,0.5").err,
+            "another input"));
+  std::filesystem::remove(scratch / "out/a_LOD1.glb");
+  CHECK(run()["skipped"] == false);
+}
+
+TEST_CASE("textures of one name are numbered in the order of their models, on any threads") {
+  const Scratch scratch;
+  for (const auto& [name, size] : {std::pair<std::string, Index>("slow", 150), {"quick", 2}}) {
+    Model model = make_model(sphere(size));
+    model.materials = {
+        {.textures = {{.reference = "skin.png", .bytes = std::make_shared<std::string>(name)}}}};
+    std::filesystem::create_directory(scratch / name);
+    write_model(model, scratch / name / (name + ".obj"));
+  }
+  REQUIRE(scratch.run("hem repair slow quick --out-dir out --jobs 2").status == 0);
+  CHECK(scratch.read("out/skin.png") == "slow");
+  CHECK(scratch.read("out/skin-1.png") == "quick");
+}
+
+TEST_CASE("a name with control characters is harmless in a complaint about usage too") {
+  const Outcome outcome = Scratch().run("hem smooth a.obj '\x1b[2J.obj' -o b.obj");
+  CHECK(outcome.status == 2);
+  CHECK(has(outcome.err, "?[2J.obj"));
+}
+
+#ifndef __SANITIZE_ADDRESS__  // which needs terabytes of addresses
+TEST_CASE("running out of memory or threads is a message, wherever it happens") {
+  const Scratch scratch;
+  Model model = make_model(sphere(40));
+  save_model(model, scratch / "a.3mf");
+  model.instances.resize(100'000, {0, Transform(Eigen::Translation3d(1, 2, 3))});
+  save_model(model, scratch / "a.glb");
+  int refusals = 0;
+  for (int megabytes = 24; megabytes <= 96; megabytes += 8)
+    for (const char* command :
+         {"convert a.glb -o b.glb", "convert a.3mf a.glb --out-dir c --jobs 2"}) {
+      const Outcome outcome =
+          scratch.run(fmt::format("ulimit -v {}000; hem {}", megabytes, command));
+      CAPTURE(outcome.err);
+      CHECK((outcome.status == 0 || outcome.status == 2 || has(outcome.err, "shared libraries")));
+      refusals += has(outcome.err, "out of memory") ? 1 : 0;
+    }
+  CHECK(refusals > 0);
+}
+#endif
+
 TEST_CASE("outputs are the same bytes on one thread and on eight") {
   const Scratch scratch;
   std::mt19937 random(1);
@@ -64,6 +123,10 @@ TEST_CASE("outputs are the same bytes on one thread and on eight") {
               scratch / "a.obj");
   for (const auto& [command, extension] : {std::pair("repair", "3mf"),
                                            {"export --compress", "glb"},
+                                           {"export --attributes tangent", "json"},
+                                           {"convert", "stl"},
+                                           {"subdivide", "ply"},
+                                           {"smooth --steps 2", "ply"},
                                            {"simplify --ratio 0.2", "obj"},
                                            {"remesh --iterations 1", "ply"}})
     CHECK_MESSAGE(
