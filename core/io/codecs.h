@@ -26,6 +26,9 @@ void write_ply(const Model& model, OutputFile& file, Companions& companions);
 void write_off(const Model& model, OutputFile& file);
 void write_3mf(Model& model, OutputFile& file);
 
+/// The name under which an unknown attribute is carried: its own, unless hem gives that a meaning.
+std::string carried_name(const std::string& name);
+
 /// For colours whose range a file does not state: takes them as bytes if they cannot be fractions.
 void scale_byte_colors(Channel& colors);
 

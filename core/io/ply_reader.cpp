@@ -69,13 +69,6 @@ Channel interleave(std::string_view name, Domain domain, std::span<const Column>
   return made;
 }
 
-/// The name under which an unknown property is carried: its own, unless hem gives that a meaning.
-std::string carried_name(const std::string& name) {
-  constexpr std::array reserved{channel::normal,   channel::uv,    channel::color,
-                                channel::material, channel::group, channel::smoothing};
-  return std::ranges::count(reserved, name) > 0 ? name + "_value" : name;
-}
-
 class PlyReader {
  public:
   Model run(ply::File file, Resources& resources) && {
@@ -158,11 +151,13 @@ class PlyReader {
       for (Index k = 0; k < faces.degree(face); ++k)
         corners.rows[faces.first_corner(face) + k] = start / corners.width + k;
     }
-    const bool is_color =
-        corners.name == channel::color && (corners.width == 3 || corners.width == 4);
-    if (!is_color && !(corners.name == channel::uv && corners.width == 2) &&
-        !(corners.name == channel::normal && corners.width == 3))
+    const auto is = [&](std::string_view name, Index width) {
+      return corners.name == name && corners.width == width;
+    };
+    const bool is_color = is(channel::color, 3) || is(channel::color, 4);
+    if (!is_color && !is(channel::uv, 2) && !is(channel::normal, 3) && !is(channel::tangent, 6))
       corners.name = carried_name(corners.name);
+    corners.blend = make_channel(corners.name, Domain::corner, corners.width, corners.type).blend;
     corners.values = std::move(column.values);
     if (is_color)
       for (double& value : corners.values) value /= ply::full_intensity(column.type);

@@ -4,7 +4,7 @@
 
 #include "hem/core/base/error.h"
 #include "hem/core/io/codecs.h"
-#include "hem/core/io/format.h"
+#include "hem/core/io/source.h"
 
 namespace hem {
 namespace {
@@ -42,6 +42,14 @@ Model read_model(const Path& path, const ReadOptions& options) {
   } catch (const std::runtime_error& error) {
     throw Error(fmt::format("{}: {}", path.string(), error.what()));
   }
+}
+
+std::string carried_name(const std::string& name) {
+  constexpr std::array reserved{channel::normal,  channel::uv,       channel::color,
+                                channel::tangent, channel::skin,     channel::material,
+                                channel::group,   channel::smoothing};
+  if (name.starts_with(source_prefix)) return '_' + name;
+  return std::ranges::count(reserved, name) > 0 ? name + "_value" : name;
 }
 
 void scale_byte_colors(Channel& colors) {

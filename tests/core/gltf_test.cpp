@@ -248,6 +248,14 @@ TEST_CASE(
   CHECK(read_model(scratch / "a.obj").materials[0].texture(TextureRole::opacity) != nullptr);
 }
 
+TEST_CASE("a glTF attribute may have a name to which hem gives another meaning") {
+  Gltf file = showing(box());
+  first_primitive(file.json)["attributes"]["material"] = 0;
+  const Soup soup = read(file).parts.at(0).soup;
+  CHECK_NOTHROW(validate(soup));
+  CHECK(soup.attributes.find("material_value") != nullptr);
+}
+
 TEST_CASE("a bad glTF is refused with its cause") {
   const auto error_with = [](const char* pointer, const Json& value) {
     Gltf file = showing(box());

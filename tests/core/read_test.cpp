@@ -134,6 +134,26 @@ TEST_CASE("a big-endian PLY with doubles, ushort lists and a property of its own
   CHECK(soup.attributes.find("heat")->at(7)[0] == -7);
 }
 
+TEST_CASE("a PLY property may have a name to which hem gives another meaning") {
+  for (const std::string name : {"skin", "tangent", "material"}) {
+    const Soup soup = Scratch()
+                          .parse("a.ply",
+                                 "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\n"
+                                 "property float y\nproperty float z\nproperty float " +
+                                     name +
+                                     "\nelement face 1\nproperty list uchar int vertex_indices\n"
+                                     "property list uchar float " +
+                                     name +
+                                     "\nend_header\n"
+                                     "0 0 0 7\n3 0 0 0 3 4 5 6\n")
+                          .parts.at(0)
+                          .soup;
+    REQUIRE_NOTHROW(validate(soup));
+    CHECK(soup.attributes.find(name + "_value", Domain::vertex)->at(0)[0] == 7);
+    CHECK(soup.attributes.find(name + "_value", Domain::corner)->at(2)[0] == 6);
+  }
+}
+
 TEST_CASE("a PLY triangle strip keeps one winding") {
   const Soup soup =
       soup_in("a.ply",

@@ -3,17 +3,18 @@
 #include <fmt/format.h>
 
 #include "hem/core/base/error.h"
+#include "hem/core/io/codecs.h"
 
 namespace hem::gltf {
 
 std::string channel_name(const std::string& semantic) {
   if (semantic.starts_with("JOINTS_") || semantic.starts_with("WEIGHTS_"))
     return std::string(channel::skin);
-  return std::string(semantic == "NORMAL"       ? channel::normal
-                     : semantic == "TANGENT"    ? channel::tangent
-                     : semantic == "TEXCOORD_0" ? channel::uv
-                     : semantic == "COLOR_0"    ? channel::color
-                                                : semantic);
+  if (semantic == "NORMAL") return std::string(channel::normal);
+  if (semantic == "TANGENT") return std::string(channel::tangent);
+  if (semantic == "TEXCOORD_0") return std::string(channel::uv);
+  if (semantic == "COLOR_0") return std::string(channel::color);
+  return carried_name(semantic);
 }
 
 std::string channel_name(const std::string& semantic, std::size_t target) {
