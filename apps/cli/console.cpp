@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "hem/core/base/error.h"
 #include "hem/core/base/strings.h"
 
 namespace hem::cli {
@@ -55,7 +56,12 @@ int run_guarded(const std::function<int()>& command) {
 int run_program(const std::function<int()>& program) {
   std::signal(SIGXFSZ, SIG_IGN);  // so that a file-size limit is an error like a full disk
   std::set_terminate(end_unexpectedly);
-  return run_guarded(program);
+  return run_guarded([&] {
+    const int status = program();
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw Error("cannot write the report to standard output");
+    return status;
+  });
 }
 
 Model load(const Path& path, const ReadOptions& options) {

@@ -94,6 +94,12 @@ TEST_CASE("a name with control characters is harmless in a complaint about usage
   CHECK(has(outcome.err, "?[2J.obj"));
 }
 
+TEST_CASE("a report that cannot be written is a failure") {
+  const Scratch scratch;
+  write_model(make_model(box()), scratch / "a.obj");
+  CHECK(scratch.run("hem check a.obj >/dev/full").status == 2);
+}
+
 #ifndef __SANITIZE_ADDRESS__  // which needs terabytes of addresses
 TEST_CASE("running out of memory or threads is a message, wherever it happens") {
   const Scratch scratch;
