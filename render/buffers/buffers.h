@@ -44,8 +44,8 @@ struct RenderBuffers {
   std::vector<float> normals;    ///< x y z, of unit length
   std::vector<float> uvs;        ///< u v
   std::vector<float> colors;     ///< r g b a
-  std::vector<float>
-      tangents;  ///< x y z w; the bitangent, w * normal x tangent, points up the image
+  /// x y z w; the bitangent, w * normal x tangent, points up the image
+  std::vector<float> tangents;
   std::vector<VertexStream> others;  ///< a skin gives "joints0", "weights0" and so on
 
   std::vector<Index> indices;  ///< `none` restarts a strip or fan; empty if the ranges need none
@@ -55,10 +55,8 @@ struct RenderBuffers {
 
   // Back to the soup, if FlattenOptions::maps asks for it.
   std::vector<Index> source_vertices;  ///< of each vertex
-  std::vector<Index>
-      source_corners;  ///< one for each vertex; `none` on the soup's lines and points
-  std::vector<Index>
-      source_faces;  ///< of each of `drawn_triangles`; `none` if it only joins strips
+  std::vector<Index> source_corners;   ///< one for each vertex; `none` on lines and points
+  std::vector<Index> source_faces;     ///< of each of `drawn_triangles`; `none` if it joins strips
 
   /// How many vertices each attribute has added, by differing between the corners of one.
   std::vector<std::pair<std::string, Index>> splits;

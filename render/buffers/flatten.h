@@ -31,8 +31,8 @@ struct FlattenOptions {
   /// The channels to take, of up to four numbers each; by default `usual_attributes`. Normals and
   /// tangents are made, UVs are 0 and colours are white where the soup has none.
   std::optional<std::vector<std::string>> attributes{};
-  std::optional<Eigen::Vector4d>
-      color{};           ///< sRGB and alpha, for all that has no colour of its own
+  /// sRGB and alpha, for all that has no colour of its own.
+  std::optional<Eigen::Vector4d> color{};
   bool is_srgb = false;  ///< colours are otherwise made linear
   bool is_v_up = false;  ///< v is otherwise 0 at an image's top row, as in glTF
   bool is_clockwise = false;

@@ -63,6 +63,21 @@ TEST_CASE("a sheared instance is placed exactly, by two nodes") {
       read_model(scratch / "a.glb").instances[0].transform.isApprox(model.instances[0].transform));
 }
 
+TEST_CASE("small parts share buffer views, and come back as they were in each form") {
+  Model model;
+  for (int i = 1; i <= 20; ++i) model.add(box(Vec3::Zero(), Vec3(i, 1, 1)));
+  for (const ExportOptions& options : {ExportOptions{},
+                                       {.flatten = {.is_indexed = false}},
+                                       {.layout = {.is_interleaved = true}},
+                                       {.is_compressed = true}}) {
+    const Scratch scratch;
+    save_model(model, scratch / "a.glb", options);
+    const Model again = read_model(scratch / "a.glb");
+    for (Index i = 0; i < 20; ++i) CHECK(volume(again.parts.at(i).soup) == about(i + 1));
+    CHECK(validated(scratch, "a.glb")["bufferViews"].size() <= 3);
+  }
+}
+
 TEST_CASE("materials with the same textures share converted images, but not their factors") {
   const auto mask = std::make_shared<std::string>(encode_png({1, 1, {{9, 9, 9, 255}}}));
   Material material{.color = Vec3(1, 0, 0),

@@ -20,8 +20,8 @@ constexpr double best_possible_ratio = 1032;  // of deflate
 constexpr double always_allowed = 0x1p28;
 constexpr double most_unpacked = 0x1p34;
 
-/// Higher levels take several times as long, for a few percent.
-constexpr zip_uint32_t compression_level = 3;
+/// Each higher level takes much longer, for a few percent.
+constexpr zip_uint32_t compression_level = 2;
 
 std::string entry_name(std::string_view name) {
   return std::string(name.substr(name.starts_with('/') ? 1 : 0));

@@ -4,6 +4,7 @@
 
 #include "hem/core/base/error.h"
 #include "hem/core/base/parallel.h"
+#include "hem/core/base/sets.h"
 #include "hem/core/base/strings.h"
 
 namespace hem::gltf {
@@ -49,6 +50,18 @@ std::size_t Builder::add_view(const Stream& stream) {
   const std::size_t number = add("bufferViews", std::move(view));
   views_[number] = stream;
   return number;
+}
+
+Builder::Place Builder::add_array(const Stream& stream, Index location) {
+  constexpr std::size_t small = 1024;
+  if (stream.bytes.size() > small) return {add_view(stream), 0};
+  const auto [entry, is_new] = shared_views_.try_emplace({stream.kind, stream.stride, location});
+  if (is_new) entry->second = add_view(stream);
+  const std::size_t view = entry->second;
+  std::vector<char>& bytes = shared_bytes_[view];
+  append(bytes, stream.bytes);
+  views_[view].bytes = bytes;
+  return {view, bytes.size() - stream.bytes.size()};
 }
 
 void Builder::use_extension(const char* name, bool is_required) {

@@ -21,6 +21,15 @@ class Builder {
   /// The bytes must outlive this.
   std::size_t add_view(const Stream& stream);
 
+  /// Where an array lies.
+  struct Place {
+    std::size_t view, offset;
+  };
+
+  /// The same for vertices or indices. Small arrays of one kind and `location` share a view, since
+  /// a view of their own would take more bytes than they do.
+  Place add_array(const Stream& stream, Index location = 0);
+
   void use_extension(const char* name, bool is_required);
 
   /// Writes a GLB; or, given somewhere to put its buffer, a .gltf.
@@ -32,6 +41,8 @@ class Builder {
 
   std::map<std::string, std::size_t> searched_;  // how far each list has no null entry
   std::map<std::size_t, Stream> views_;
+  std::map<std::tuple<Stream::Kind, std::size_t, Index>, std::size_t> shared_views_;
+  std::map<std::size_t, std::vector<char>> shared_bytes_;  // of those views
   std::vector<std::vector<char>> compressed_;
 };
 

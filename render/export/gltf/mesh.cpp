@@ -27,6 +27,16 @@ std::string semantic_of(const std::string& name) {
   return is_gltf_name(name) ? name : '_' + name;
 }
 
+Json accessor_at(Builder::Place place, Scalar type, Index width, Index size) {
+  Json json;
+  json["bufferView"] = place.view;
+  if (place.offset > 0) json["byteOffset"] = place.offset;
+  json["componentType"] = gl_type(type);
+  json["count"] = size;
+  json["type"] = width == 1 ? "SCALAR" : "VEC" + std::to_string(width);
+  return json;
+}
+
 Box stored_bounds(const PackedBuffers& buffers, const PackedBuffers::Attribute& attribute,
                   Index first, Index size) {
   const auto extend = [&](Index i, Box& box) {
@@ -114,12 +124,9 @@ std::size_t MeshWriter::accessor(Builder& builder, const PackedBuffers::Attribut
   const auto [entry, is_new] = accessors_.try_emplace({attribute.location, first});
   if (!is_new) return entry->second;
 
-  Json json{{"bufferView", views_[attribute.array]},
-            {"byteOffset",
-             std::size_t{buffers_.arrays[attribute.array].stride} * first + attribute.offset},
-            {"componentType", gl_type(attribute.type)},
-            {"count", size},
-            {"type", attribute.width == 1 ? "SCALAR" : "VEC" + std::to_string(attribute.width)}};
+  Builder::Place place = places_[attribute.array];
+  place.offset += std::size_t{buffers_.arrays[attribute.array].stride} * first + attribute.offset;
+  Json json = accessor_at(place, attribute.type, attribute.width, size);
   if (attribute.is_normalized) json["normalized"] = true;
   if ((attribute.location == 0 || attribute.name.ends_with(":POSITION")) && attribute.width == 3) {
     const Box box = stored_bounds(buffers_, attribute, first, size);
@@ -133,8 +140,10 @@ std::size_t MeshWriter::accessor(Builder& builder, const PackedBuffers::Attribut
 }
 
 Json MeshWriter::write(Builder& builder, MaterialWriter& materials) {
-  for (const PackedBuffers::Array& array : buffers_.arrays)
-    views_.push_back(builder.add_view(stream_of(array)));
+  for (const PackedBuffers::Attribute& attribute : buffers_.attributes)
+    if (attribute.offset == 0)  // the first of its array
+      places_.push_back(
+          builder.add_array(stream_of(buffers_.arrays[attribute.array]), attribute.location));
   Json primitives;
   for (const DrawRange& range : buffers_.ranges) {
     if (range.size == 0) continue;
@@ -158,12 +167,10 @@ Json MeshWriter::write(Builder& builder, MaterialWriter& materials) {
     primitive.erase("indices");
     if (!buffers_.indices.empty())
       primitive["indices"] =
-          builder.add("accessors", {{"bufferView", builder.add_view(stream_of(buffers_, range))},
-                                    {"componentType", gl_type(buffers_.index_type)},
-                                    {"count", range.size},
-                                    {"type", "SCALAR"}});
-    if (has_area(range.primitive))
-      primitive.erase("material");  // lines and points keep the source's
+          builder.add("accessors", accessor_at(builder.add_array(stream_of(buffers_, range)),
+                                               buffers_.index_type, 1, range.size));
+    // Lines and points keep the source's material.
+    if (has_area(range.primitive)) primitive.erase("material");
     if (const Json& material = materials.number_of(range.material); !material.is_null())
       primitive["material"] = material;
     primitives.push_back(std::move(primitive));

@@ -35,7 +35,7 @@ class MeshWriter {
   std::vector<std::string> attributes_;
   std::vector<std::string> demanded_;  // those that all primitives get, whatever they had
   PackedBuffers buffers_;
-  std::vector<std::size_t> views_;
+  std::vector<Builder::Place> places_;                        // of the arrays
   std::map<std::pair<Index, Index>, std::size_t> accessors_;  // by location and first vertex
 };
 
