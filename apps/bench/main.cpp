@@ -86,7 +86,7 @@ int run(int argc, char** argv) {
   std::string only;
   std::string keep;
   bool shuffles = false;
-  bool surveys = false;
+  std::vector<Index> sizes;
   bool has_hard_kinds = false;
   app.add_option("--triangles", triangles, "The size of the inputs")
       ->capture_default_str()
@@ -94,15 +94,19 @@ int run(int argc, char** argv) {
   app.add_option("--runs", runs, "The median of this many runs counts")
       ->capture_default_str()
       ->check(CLI::PositiveNumber);
-  app.add_option("--only", only, "Only the work whose name holds this");
+  app.add_option("--only", only, "Only the work whose name matches this regular expression");
   app.add_option("--keep", keep, "Copy the inputs to this folder")->check(CLI::ExistingDirectory);
   app.add_flag("--shuffled", shuffles, "Put vertices and faces in random order");
-  auto* surveying =
-      app.add_flag("--survey", surveys, "Time each command of hem once, without peers");
-  app.add_flag("--hard", has_hard_kinds, "Also on the kinds of input that are hard")
-      ->needs(surveying);
+  app.add_option("--survey", sizes, "Time all that hem does, without peers, at these sizes")
+      ->delimiter(',')
+      ->check(CLI::Range(100, 100'000'000));
+  app.add_flag("--hard", has_hard_kinds,
+               "Time all that hem does on the kinds of input that are hard")
+      ->excludes("--survey");
   if (const std::optional<int> status = cli::parse(app, argc, argv)) return *status;
-  if (surveys) return survey(Track(triangles, 1, only), triangles, has_hard_kinds), cli::exit_ok;
+  if (!sizes.empty()) survey_sizes(Track(triangles, 1, only), sizes);
+  if (has_hard_kinds) survey_kinds(Track(triangles, 1, only), triangles);
+  if (!sizes.empty() || has_hard_kinds) return cli::exit_ok;
 
   const Soup soup = shuffles ? shuffled(scanned_torus(triangles)) : scanned_torus(triangles);
   fmt::print("{} triangles, median of {} runs\n", soup.faces.size(), runs);

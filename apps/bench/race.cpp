@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
+#include <regex>
 
 #include "hem/core/base/error.h"
 
@@ -56,6 +57,15 @@ Track::Track(Index triangles, int runs, std::string only)
 Track::~Track() {
   std::error_code ignored;
   fs::remove_all(folder_, ignored);
+}
+
+void Track::clear() const {
+  fs::remove_all(folder_);
+  fs::create_directory(folder_);
+}
+
+bool Track::wants(const std::string& work) const {
+  return std::regex_search(work, std::regex(only_));
 }
 
 void Track::print_heading() {

@@ -26,7 +26,10 @@ class Track {
   Track& operator=(const Track&) = delete;
 
   Path file(const std::string& name) const { return folder_ / name; }
-  bool wants(std::string_view work) const { return work.find(only_) != std::string::npos; }
+  /// Removes all files.
+  void clear() const;
+  /// Whether a row's name matches the regular expression `only`.
+  bool wants(const std::string& work) const;
 
   static void print_heading();
 

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include "hem/apps/cli/arguments.h"
@@ -61,5 +62,9 @@ int run(int argc, char** argv) {
 }  // namespace hem::cli
 
 int main(int argc, char** argv) {
+  // Freed arrays are kept for the next ones. Having the system clear new pages took a quarter of
+  // the time.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
   return hem::cli::run_program([&] { return hem::cli::run(argc, argv); });
 }

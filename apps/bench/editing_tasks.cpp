@@ -1,9 +1,7 @@
-#include "hem/apps/bench/edit_survey.h"
-
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "hem/apps/bench/race.h"
+#include "hem/apps/bench/task.h"
 #include "hem/apps/view/editor/review.h"
 #include "hem/apps/view/editor/session.h"
 #include "hem/apps/view/editor/tool.h"
@@ -222,21 +220,21 @@ std::vector<Situation> situations() {
 }  // namespace
 
 std::vector<Task> editing_tasks() {
-  std::vector<Task> tasks{{"build", [](const Model& model) {
+  std::vector<Task> tasks{{"edit: build the mesh", [](const Model& model) {
                              Model copy = model;
                              std::optional<edit::Document> document;
-                             return seconds_of([&] { document.emplace(std::move(copy)); });
+                             return Track::call([&] { document.emplace(std::move(copy)); })();
                            }}};
   const auto shared = std::make_shared<std::optional<Desk>>();
   const auto add = [&](std::string name, auto action, auto... arguments) {
     tasks.push_back({std::move(name), [=](const Model& model) {
-                       return std::invoke(action, *shared ? **shared : shared->emplace(model),
-                                          arguments...);
+                       Desk& desk = *shared ? **shared : shared->emplace(model);
+                       return Timing{std::invoke(action, desk, arguments...)};
                      }});
   };
   for (const auto& [name, preparation, lines] : situations())
     for (const std::string_view line : lines)
-      add(fmt::format("{}: {}", name,
+      add(fmt::format("edit {}: {}", name,
                       line.substr(0, std::min(line.find(" {"), line.find(" -1e9")))),
           &Desk::command, preparation, line);
   add("editor: hover", &Desk::hover);
