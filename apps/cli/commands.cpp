@@ -44,6 +44,13 @@ bool must_save_in_turn(const Model& model, const Path& output) {
                              [](const Material& m) { return !m.textures.empty(); });
 }
 
+/// Whether the buffers will have the vertices of a glTF input as they are.
+bool only_reorders(const ConvertJob& job) {
+  const FlattenOptions& flatten = job.conversion.buffers.flatten;
+  return job.conversion.is_export && job.lods.empty() && !job.stats && !flatten.attributes &&
+         !flatten.maps && flatten.normals.prefer_file && flatten.topology < Topology::lines;
+}
+
 }  // namespace
 
 int run_check(const CheckJob& job) {
@@ -110,7 +117,9 @@ int run_convert(const ConvertJob& job) {
   };
   Batch batch = job.batch;
   batch.levels = job.lods.size();
-  return for_each_conversion(batch, job.conversion, convert_one);
+  Conversion conversion = job.conversion;
+  conversion.read.may_stay_split = only_reorders(job);
+  return for_each_conversion(batch, std::move(conversion), convert_one);
 }
 
 }  // namespace hem::cli

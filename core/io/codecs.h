@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "hem/core/io/companions.h"
+#include "hem/core/io/read.h"
 #include "hem/core/io/resources.h"
 #include "hem/core/soup/model.h"
 
@@ -17,7 +18,7 @@ Model read_obj(std::string_view bytes, Resources& resources);
 Model read_stl(std::string_view bytes);
 Model read_ply(std::string_view bytes, Resources& resources);
 Model read_off(std::string_view bytes);
-Model read_gltf(std::string_view bytes, Resources& resources);
+Model read_gltf(std::string_view bytes, Resources& resources, const ReadOptions& options);
 Model read_3mf(std::string_view bytes);
 
 void write_obj(const Model& model, OutputFile& file, Companions& companions);

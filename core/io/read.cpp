@@ -21,7 +21,7 @@ Model decode(const Path& path, Format format, const ReadOptions& options) {
     case Format::ply: return read_ply(file.bytes(), resources);
     case Format::off: return read_off(file.bytes());
     case Format::glb:
-    case Format::gltf: return read_gltf(file.bytes(), resources);
+    case Format::gltf: return read_gltf(file.bytes(), resources, options);
     case Format::three_mf: return read_3mf(file.bytes());
     default: throw Error(fmt::format("{} can be written but not read", name(format)));
   }

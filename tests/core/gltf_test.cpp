@@ -248,6 +248,21 @@ TEST_CASE(
   CHECK(read_model(scratch / "a.obj").materials[0].texture(TextureRole::opacity) != nullptr);
 }
 
+TEST_CASE("an export has one vertex for each that differs, however the input was split") {
+  const Scratch scratch;
+  showing(box()).write(scratch);
+  REQUIRE(scratch
+              .run("hem export in.gltf -o joined.glb && hem export in.gltf -o flat.glb --normals "
+                   "flat && hem export flat.glb -o again.glb && hem export flat.glb -o smooth.glb "
+                   "--normals smooth && hem check again.glb --solid")
+              .status == 0);
+  for (const auto& [file, vertices] :
+       {std::pair("joined.glb", 8), {"again.glb", 24}, {"smooth.glb", 8}})
+    CHECK(validated(scratch, file)["accessors"][0]["count"] == vertices);
+  CHECK(read_model(scratch / "flat.glb", {.may_stay_split = true}).parts[0].soup.vertex_count() ==
+        24);
+}
+
 TEST_CASE("a glTF attribute may have a name to which hem gives another meaning") {
   Gltf file = showing(box());
   first_primitive(file.json)["attributes"]["material"] = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "hem/core/base/error.h"
+#include "hem/core/base/partition.h"
 #include "hem/core/base/sets.h"
 #include "hem/core/io/gltf/accessor.h"
 #include "hem/core/repair/restitch.h"
@@ -214,6 +215,23 @@ bool share_vertices(const Json& a, const Json& b) {
          member(a, "targets") == member(b, "targets");
 }
 
+/// False only if no two vertices agree in their position and all their attributes. Tangents do not
+/// count, since those that do not fit are made anew.
+bool may_repeat_vertices(const Soup& soup) {
+  const std::vector<Index> first = first_equal(soup.vertex_count(), [&](Index v) {
+    std::uint64_t hash = 0;
+    const auto add = [&](double number) {
+      hash = hash_of(hash, std::bit_cast<std::uint64_t>(number + 0));
+    };
+    std::ranges::for_each(soup.positions[v], add);
+    for (const Channel& channel : soup.attributes)
+      if (channel.domain == Domain::vertex && channel.name != channel::tangent)
+        std::ranges::for_each(channel.at(v), add);
+    return std::array{hash};
+  });
+  return any_index(count(first), [&](Index v) { return first[v] != v; });
+}
+
 }  // namespace
 
 void check_corner_total(const Json& asset) {
@@ -230,7 +248,7 @@ void check_corner_total(const Json& asset) {
     }
 }
 
-Soup read_mesh(const Document& document, const Json& mesh) {
+Soup read_mesh(const Document& document, const Json& mesh, const ReadOptions& options) {
   const Json& primitives = mesh.at("primitives");
   Index joint_sets = 0;
   for (const Json& primitive : primitives)
@@ -251,7 +269,7 @@ Soup read_mesh(const Document& document, const Json& mesh) {
   if (batches.parts.empty()) return {};
   merge_parts(batches);
   Soup& soup = batches.parts[0].soup;
-  join_split_vertices(soup);
+  if (!options.may_stay_split || may_repeat_vertices(soup)) join_split_vertices(soup);
   return std::move(soup);
 }
 

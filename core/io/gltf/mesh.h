@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hem/core/io/gltf/document.h"
+#include "hem/core/io/read.h"
 
 namespace hem::gltf {
 
@@ -9,6 +10,6 @@ namespace hem::gltf {
 void check_corner_total(const Json& asset);
 
 /// All primitives of a mesh as one soup, with their split vertices joined.
-Soup read_mesh(const Document& document, const Json& mesh);
+Soup read_mesh(const Document& document, const Json& mesh, const ReadOptions& options);
 
 }  // namespace hem::gltf

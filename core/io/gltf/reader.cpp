@@ -103,7 +103,7 @@ std::vector<std::string> features_of(const Json& json) {
 }  // namespace
 }  // namespace gltf
 
-Model read_gltf(std::string_view bytes, Resources& resources) {
+Model read_gltf(std::string_view bytes, Resources& resources, const ReadOptions& options) {
   using namespace gltf;
   Document document(bytes, resources);
   const Json& json = document.json;
@@ -119,7 +119,7 @@ Model read_gltf(std::string_view bytes, Resources& resources) {
   run_tasks(count(model.parts), [&](Index i) {
     within("mesh", i, [&] {
       const Json& mesh = json["meshes"].at(i);
-      model.parts[i] = {mesh.value("name", ""), read_mesh(document, mesh)};
+      model.parts[i] = {mesh.value("name", ""), read_mesh(document, mesh, options)};
     });
   });
   within("the scene", [&] { read_scene(document, model); });
