@@ -136,5 +136,5 @@ int run(int argc, char** argv) {
 }  // namespace hem::bench
 
 int main(int argc, char** argv) {
-  return hem::cli::run_guarded([&] { return hem::bench::run(argc, argv); });
+  return hem::cli::run_program([&] { return hem::bench::run(argc, argv); });
 }

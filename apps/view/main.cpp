@@ -125,5 +125,5 @@ int run(int argc, char** argv) {
 }  // namespace hem::view
 
 int main(int argc, char** argv) {
-  return hem::cli::run_guarded([&] { return hem::view::run(argc, argv); });
+  return hem::cli::run_program([&] { return hem::view::run(argc, argv); });
 }

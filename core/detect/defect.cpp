@@ -27,15 +27,21 @@ std::string_view name(DefectKind kind) {
 
 std::string_view name(Goal goal) { return goal == Goal::solid ? "solid" : "surface"; }
 
+Defect DefectList::operator[](Index i) const {
+  const auto& [position, part, start, vertex_count, face_count] = entries_[i];
+  const std::span<const Index> own = std::span(indices_).subspan(start);
+  return {part, position, own.first(vertex_count), own.subspan(vertex_count, face_count)};
+}
+
 void DefectList::push_back(const Defect& defect) {
-  parts_.push_back(defect.part);
-  positions_.push_back(defect.position);
-  vertices_.push_back(defect.vertices);
-  faces_.push_back(defect.faces);
+  entries_.push_back(
+      {defect.position, defect.part, count(indices_), count(defect.vertices), count(defect.faces)});
+  for (const Index vertex : defect.vertices) indices_.push_back(vertex);
+  for (const Index face : defect.faces) indices_.push_back(face);
 }
 
 void DefectList::append(DefectList others, Index part) {
-  std::ranges::fill(others.parts_, part);
+  for (Entry& entry : others.entries_) entry.part = part;
   if (empty()) {
     *this = std::move(others);
     return;

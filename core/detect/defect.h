@@ -64,20 +64,24 @@ std::string describe(DefectKind kind, const Defect& defect);
 /// Defects of one kind, in flat arrays, since an unwelded soup has one at every edge.
 class DefectList {
  public:
-  Index size() const { return count(parts_); }
-  bool empty() const { return parts_.empty(); }
+  Index size() const { return count(entries_); }
+  bool empty() const { return entries_.empty(); }
 
   /// The spans stay valid until the list changes.
-  Defect operator[](Index i) const { return {parts_[i], positions_[i], vertices_[i], faces_[i]}; }
+  Defect operator[](Index i) const;
 
   void push_back(const Defect& defect);
   void append(DefectList others, Index part);
 
  private:
-  std::vector<Index> parts_;
-  std::vector<Vec3> positions_;
-  Lists vertices_;
-  Lists faces_;
+  struct Entry {
+    Vec3 position;
+    Index part;
+    Index start, vertex_count, face_count;  // in `indices_`, its vertices and then its faces
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<Index> indices_;
 };
 
 /// Defects by kind.

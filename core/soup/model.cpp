@@ -138,16 +138,16 @@ void keep_only_bodies(Model& model) {
 
 void bake_instances(Model& model) {
   keep_only_bodies(model);
-  double elements = 0;
+  std::vector<Index> uses_left(model.parts.size());
+  double copied = 0;
   for (const Instance& instance : model.instances) {
     const Soup& soup = model.parts[instance.part].soup;
-    elements += std::max(soup.vertex_count(), soup.faces.corner_count());
+    if (++uses_left[instance.part] > 1)
+      copied += std::max(soup.vertex_count(), soup.faces.corner_count());
   }
-  if (elements > most_elements)
-    throw Error("its instances come to over a billion corners, which is too many");
+  if (copied > 0) require_room(copied, 0);
+
   std::vector<Part> parts = std::exchange(model.parts, {});
-  std::vector<Index> uses_left(parts.size());
-  for (const Instance& instance : model.instances) ++uses_left[instance.part];
   for (const Instance& instance : std::exchange(model.instances, {})) {
     Part& source = parts[instance.part];
     Part part = --uses_left[instance.part] == 0 ? std::move(source) : source;

@@ -138,10 +138,6 @@ Appearance with_factors(const Material& material, Maps maps) {
 
 }  // namespace
 
-Appearance appearance_of(const Material& material) {
-  return with_factors(material, MapConverter(material).run());
-}
-
 Appearance Appearances::of(const Material& material) {
   std::string key;
   for (const Texture& t : material.textures)

@@ -29,9 +29,7 @@ struct Appearance : Maps {
   AlphaMode alpha_mode = AlphaMode::opaque;
 };
 
-Appearance appearance_of(const Material& material);
-
-/// The same for many materials. Those that have their textures in common share the work on them.
+/// The appearances of materials. Those that have their textures in common share the work on them.
 class Appearances {
  public:
   Appearance of(const Material& material);

@@ -218,10 +218,11 @@ Renderer::Renderer(const Model& model)
       plain_{{}, make_texture({1, 1, {{255, 255, 255, 255}}}, false)},
       shapes_(model.parts.size()),
       instances_(model.instances) {
+  Appearances appearances;
   std::map<std::pair<const std::string*, bool>, Object> textures;
   for (const Material& material : model.materials) {
-    Paint& paint =
-        paints_.emplace_back(Paint{appearance_of(material), plain_.texture, material.double_sided});
+    Paint& paint = paints_.emplace_back(
+        Paint{appearances.of(material), plain_.texture, material.double_sided});
     const std::optional<Texture>& map = paint.look.color_map;
     if (!map) continue;
     const auto [entry, is_new] =
