@@ -32,7 +32,10 @@ struct Account {
     add(key, mended.summary(),
         mended.empty() ? "" : fmt::format("repaired {}: {}", when, mended.summary()));
   }
-  void print(bool as_json) const { as_json ? print_json(json) : fmt::print("{}", text); }
+  void print(bool as_json) const {
+    if (as_json) return print_json(json);
+    fmt::print("{}", text);
+  }
 };
 
 Index face_total(const Model& model) {

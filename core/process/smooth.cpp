@@ -38,7 +38,7 @@ void restore_volumes(const Soup& before, const std::vector<std::uint8_t>& moves,
 std::vector<Vec3> smoothed_positions(const Soup& soup, std::span<const Index> chosen, int steps,
                                      const Progress& progress) {
   constexpr double shrink = 0.5, inflate = -0.53;
-  constexpr double sliver_share = 0.02;  // equilateral triangles have 0.43
+  constexpr double least_area = 0.02;  // for each squared side; equilateral triangles have 0.43
   const Faces& faces = soup.faces;
   const Adjacency adjacency(faces, faces.vertices(), soup.vertex_count());
   const Lists& around = adjacency.corners_at;
@@ -62,7 +62,7 @@ std::vector<Vec3> smoothed_positions(const Soup& soup, std::span<const Index> ch
       area += side.cross(soup.positions[neighbours[i][1]] - soup.positions[v]).norm() / 2;
       squares += side.squaredNorm();
     }
-    return moves[v] != 0 && area > sliver_share * squares;
+    return moves[v] != 0 && area > least_area * squares;
   });
 
   Soup now{.positions = soup.positions, .faces = faces};

@@ -1,5 +1,7 @@
 #include "hem/core/io/read.h"
 
+#include <fmt/core.h>
+
 #include "hem/core/io/write.h"
 #include "hem/tests/support/support.h"
 
@@ -136,18 +138,13 @@ TEST_CASE("a big-endian PLY with doubles, ushort lists and a property of its own
 
 TEST_CASE("a PLY property may have a name to which hem gives another meaning") {
   for (const std::string name : {"skin", "tangent", "material"}) {
-    const Soup soup = Scratch()
-                          .parse("a.ply",
-                                 "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\n"
-                                 "property float y\nproperty float z\nproperty float " +
-                                     name +
-                                     "\nelement face 1\nproperty list uchar int vertex_indices\n"
-                                     "property list uchar float " +
-                                     name +
-                                     "\nend_header\n"
-                                     "0 0 0 7\n3 0 0 0 3 4 5 6\n")
-                          .parts.at(0)
-                          .soup;
+    const std::string text = fmt::format(
+        "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\n"
+        "property float z\nproperty float {0}\nelement face 1\n"
+        "property list uchar int vertex_indices\nproperty list uchar float {0}\nend_header\n"
+        "0 0 0 7\n3 0 0 0 3 4 5 6\n",
+        name);
+    const Soup soup = Scratch().parse("a.ply", text).parts.at(0).soup;
     REQUIRE_NOTHROW(validate(soup));
     CHECK(soup.attributes.find(name + "_value", Domain::vertex)->at(0)[0] == 7);
     CHECK(soup.attributes.find(name + "_value", Domain::corner)->at(2)[0] == 6);

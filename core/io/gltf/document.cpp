@@ -32,7 +32,7 @@ std::string_view slice(std::string_view bytes, std::size_t offset, std::size_t s
 /// The text of a GLB, and its binary chunk.
 std::pair<std::string_view, std::string_view> split_chunks(std::string_view bytes) {
   const auto word = [&](std::size_t offset) -> std::size_t {
-    return value_at<std::uint32_t>(slice(bytes, offset, 4, "the file").data());
+    return value_at<std::uint32_t>(&slice(bytes, offset, 4, "the file").front());
   };
   if (word(4) != 2) throw Error(fmt::format("this is glTF {}, and only 2 can be read", word(4)));
   const std::string_view text = slice(bytes, 20, word(12), "the file");
