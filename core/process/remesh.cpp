@@ -1,7 +1,5 @@
 #include "hem/core/process/remesh.h"
 
-#include <queue>
-
 #include "hem/core/base/error.h"
 #include "hem/core/base/parallel.h"
 #include "hem/core/geometry/triangle.h"
@@ -66,23 +64,38 @@ class Remesher {
     }
   }
 
-  /// The longest go first, or slivers would be cut into ever more slivers.
+  /// Each face's longest side goes first, or slivers would be cut into ever more slivers (Rivara
+  /// 1984). Beyond that they go in the order of memory, which keeps new neighbours together too.
   void split_long_edges(double squared_limit) {
-    std::priority_queue<std::pair<double, Index>> open;
     const auto is_long = [&](Index side) { return squared_length(side) > squared_limit; };
-    const auto offer = [&](Index side) {
-      if (is_long(side)) open.emplace(squared_length(side), side);
-    };
-    std::ranges::for_each(edges_where(is_long), offer);
+    std::vector<Index> open = edges_where(is_long);
+    std::ranges::reverse(open);
     while (!open.empty()) {
-      const auto [length, side] = open.top();
-      open.pop();
-      if (length != squared_length(side)) continue;
-      work_.for_each_corner(split(side), [&](Index c) {
-        for (const Index own : {c, Workpiece::next(c), Workpiece::previous(c)})
-          if (own < work_.twin(own) || own == Workpiece::next(c)) offer(own);
-      });
+      const Index side = open.back();
+      if (!is_long(side)) {
+        open.pop_back();
+      } else if (const Index longer = longest_beside(side); longer != side) {
+        open.push_back(longer);
+      } else {
+        open.pop_back();
+        work_.for_each_corner(split(side), [&](Index c) {
+          for (const Index own : {c, Workpiece::next(c), Workpiece::previous(c)})
+            if ((own < work_.twin(own) || own == Workpiece::next(c)) && is_long(own))
+              open.push_back(own);
+        });
+      }
     }
+  }
+
+  /// The longest side of the faces on an edge; `side` itself unless another is longer.
+  Index longest_beside(Index side) const {
+    Index longest = side;
+    for (const Index own : {side, work_.twin(side)}) {
+      if (own == none) continue;
+      for (const Index other : {Workpiece::next(own), Workpiece::previous(own)})
+        if (squared_length(other) > squared_length(longest)) longest = other;
+    }
+    return longest;
   }
 
   Index split(Index side) {
