@@ -14,9 +14,6 @@ namespace {
 
 constexpr double area_of_unit_triangle = std::numbers::sqrt3 / 4;
 
-/// Slivers side by side can be merged only if those opposite may get a little thinner.
-constexpr double sliver_share = 0.9;
-
 class Remesher {
  public:
   Remesher(const Workpiece& surface, double edge_length)
@@ -160,7 +157,7 @@ class Remesher {
     if ((fan.last_neighbour != none && becomes_long(fan.last_neighbour, true)) ||
         std::ranges::any_of(fan.corners(),
                             [&](Index c) { return becomes_long(work_.to(c), work_.is_line(c)); }) ||
-        !work_.can_collapse(fan, target, sliver_share))
+        !work_.can_collapse(fan, target))
       return false;
     work_.collapse(fan, target);
     return true;

@@ -14,8 +14,10 @@ namespace {
 constexpr double least_cosine = 0.25;
 /// Two faces that meet more sharply than this, 155 degrees, are folded on to each other.
 constexpr double fold_cosine = -0.9;
-/// No step makes a triangle thinner than this, unless it was so before.
+/// No step makes a triangle thinner than this, unless it was nearly as thin before.
 constexpr double least_quality = 1e-3;
+/// Slivers side by side can be merged only if those opposite may get a little thinner.
+constexpr double sliver_share = 0.99;
 constexpr double fin_quality = 0.2;
 
 bool are_within(const Vec3& a, const Vec3& b, double cosine) {
@@ -24,14 +26,13 @@ bool are_within(const Vec3& a, const Vec3& b, double cosine) {
 }
 
 /// Whether the triangle a b c may take the place of `was` b c.
-bool is_fit_successor(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& was,
-                      double least_share) {
+bool is_fit_successor(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& was) {
   const Vec3 side = c - b;
   const Vec3 normal = side.cross(a - b);
   if (!are_within(normal, side.cross(was - b), least_cosine)) return false;
   const double squares = side.squaredNorm() + (a - b).squaredNorm() + (a - c).squaredNorm();
   return 12 * normal.squaredNorm() > least_quality * least_quality * squares * squares ||
-         triangle_quality(a, b, c) >= least_share * triangle_quality(was, b, c);
+         triangle_quality(a, b, c) >= sliver_share * triangle_quality(was, b, c);
 }
 
 /// The vertices along a Morton curve.
@@ -208,7 +209,7 @@ bool Workpiece::makes_fold(const Fan& fan, Index target) const {
   return false;
 }
 
-bool Workpiece::can_collapse(const Fan& fan, Index target, double least_share) const {
+bool Workpiece::can_collapse(const Fan& fan, Index target) const {
   const Vec3& was = points[fan.vertex];
   const Vec3& place = points[target];
   bool turns_much = false;
@@ -216,7 +217,7 @@ bool Workpiece::can_collapse(const Fan& fan, Index target, double least_share) c
     const Index b = to(c);
     const Index d = from(previous(c));
     if (b == target || d == target) continue;
-    if (!is_fit_successor(place, points[b], points[d], was, least_share)) return false;
+    if (!is_fit_successor(place, points[b], points[d], was)) return false;
     const Vec3 side = points[d] - points[b];
     if (are_within(side.cross(place - points[b]), side.cross(was - points[b]), 0.95)) continue;
     turns_much = true;

@@ -102,8 +102,8 @@ class Workpiece {
   }
 
   /// Whether moving a vertex on to one of those neighbours keeps the topology and the lines, and
-  /// neither folds a face over nor flattens it. A sliver must keep this share of its quality.
-  bool can_collapse(const Fan& fan, Index target, double least_share = 1) const;
+  /// neither folds a face over nor flattens it.
+  bool can_collapse(const Fan& fan, Index target) const;
 
   /// Calls `visit(corner, source)` with the source that each corner of the fan has after that.
   template <class Visit>

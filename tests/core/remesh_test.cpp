@@ -5,6 +5,7 @@
 #include "hem/core/geometry/triangle.h"
 #include "hem/core/mesh/query.h"
 #include "hem/core/process/compare.h"
+#include "hem/core/process/simplify.h"
 #include "hem/core/process/smooth.h"
 #include "hem/core/script/run.h"
 #include "hem/core/soup/measure.h"
@@ -43,6 +44,19 @@ TEST_CASE("remeshing thins out long slivers, and follows a finely drawn border")
     CHECK(soup.faces.size() == about(area(given) / (0.433 * 0.2 * 0.2), 0.35));
     CHECK(hausdorff(given, soup) < 0.06);  // the tips of the cones get blunt
   }
+}
+
+TEST_CASE("simplifying a finely drawn outline thins it out all round") {
+  Soup given;
+  for (Index i = 0; i < 20'000; ++i) {
+    const double angle = 2 * std::numbers::pi * i / 20'000;
+    given.positions.emplace_back((10 + std::sin(7 * angle)) *
+                                 Vec3(std::cos(angle), std::sin(angle), 0));
+  }
+  given.faces.push_back(tabulate<Index>(20'000, std::identity{}));
+  Soup soup = given;
+  CHECK(simplify(soup, {.ratio = 0.1}).after <= 2000);
+  CHECK(hausdorff(given, soup) < 1e-3);
 }
 
 TEST_CASE("smoothing leaves vertices amid long slivers where they are") {
