@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 using edit::Element;
 using view::Workspace;
 
-double seconds_of(std::function<void()> work) { return Track::call(std::move(work))().seconds; }
+Timing timed(std::function<void()> work) { return Track::call(std::move(work))(); }
 
 /// Where local edits have most to do: at the vertex with the most edges, and at the face with the
 /// most corners around it.
@@ -45,7 +45,7 @@ struct Spot {
   double width;        ///< small enough for an inset or a bevel
 };
 
-/// A model in the editor, without a window. Each action returns its seconds.
+/// A model in the editor, without a window. Each action returns what it took.
 class Desk {
  public:
   explicit Desk(const Model& model)
@@ -67,62 +67,62 @@ class Desk {
   Desk& operator=(const Desk&) = delete;
 
   /// A command and its undo, on the document alone, as `hem edit` runs it.
-  double command(std::string_view preparation, std::string_view line) {
+  Timing command(std::string_view preparation, std::string_view line) {
     const Index start = document().steps_done();
     run_script("select part all\nselect vertex 0");
     run_script(preparation);
     document().tree(0);  // which the undoing of a large edit has dropped
     const Index prepared = document().steps_done();
-    const double seconds = seconds_of([&] {
+    const Timing timing = timed([&] {
       run_script(line);
       workspace().go_to(prepared, {});
     });
     workspace().go_to(start, {});
     document().forget_undone();
     document().take_changes();  // all is as the buffers have it
-    return seconds;
+    return timing;
   }
 
-  double open() {
+  Timing open() {
     return perform([&](std::unique_ptr<Workspace>& opened, const Progress&) {
       opened = std::make_unique<Workspace>(folder_ / "in.obj", view::Settings{});
       return view::Status{};
     });
   }
 
-  double save() {
-    return seconds_of([&] { workspace().save(folder_ / "out.obj"); });
+  Timing save() {
+    return timed([&] { workspace().save(folder_ / "out.obj"); });
   }
 
   /// A command from a menu and its undo, with buffers, marks and the inspector.
-  double menu(std::string_view preparation, const std::string& line) {
+  Timing menu(std::string_view preparation, const std::string& line) {
     run_script(preparation);
     const Index start = document().steps_done();
-    const double seconds = click(line);
-    return document().steps_done() > start ? seconds + click("undo") : seconds;
+    const Timing timing = click(line);
+    return document().steps_done() > start ? timing + click("undo") : timing;
   }
 
   /// The mouse passes over ten places.
-  double hover() {
+  Timing hover() {
     for (Index part = 0; part < document().part_count(); ++part) document().tree(part);
-    return seconds_of([&] {
+    return timed([&] {
       for (int i = 0; i < 10; ++i)
         lens_.pick(workspace(), Vec2((0.3 + 0.04 * i) * lens_.size), Element::edge);
     });
   }
 
-  double select_box(Element kind) {
+  Timing select_box(Element kind) {
     std::optional<view::Picked> picked;
-    const double seconds = seconds_of([&] {
+    const Timing timing = timed([&] {
       picked = lens_.pick(workspace(), Eigen::AlignedBox2d(Vec2::Zero(), lens_.size), kind, false);
     });
-    return picked ? seconds + click(edit::select_line(picked->elements)) : seconds;
+    return picked ? timing + click(edit::select_line(picked->elements)) : timing;
   }
 
   /// Two frames of a drag, and then Esc.
-  double drag(std::string_view preparation, std::string_view name) {
+  Timing drag(std::string_view preparation, std::string_view name) {
     run_script(preparation);
-    return seconds_of([&] {
+    return timed([&] {
       view::Tool tool(*edit::find_command(name), workspace(), lens_);
       tool.begin_drag(lens_.size / 2, lens_);
       for (const double share : {0.51, 0.52}) {
@@ -135,10 +135,10 @@ class Desk {
     });
   }
 
-  double review(const Insights& insights) {
+  Timing review(const Insights& insights) {
     view::Review review;
     review.reset(document().part_count(), folder_ / "in.obj");
-    return seconds_of([&] {
+    return timed([&] {
       review.start(workspace(), Goal::surface, insights, {});
       review.collect(24h);
     });
@@ -157,12 +157,12 @@ class Desk {
     });
   }
 
-  double perform(view::Session::Job job) {
+  Timing perform(view::Session::Job job) {
     session_.queue(std::move(job));
-    return seconds_of([&] { session_.advance(24h); });
+    return timed([&] { session_.advance(24h); });
   }
 
-  double click(const std::string& line) {
+  Timing click(const std::string& line) {
     return perform([&](std::unique_ptr<Workspace>& edited, const Progress&) {
       return edited->run({&line, 1}, {});
     });
@@ -229,7 +229,7 @@ std::vector<Task> editing_tasks() {
   const auto add = [&](std::string name, auto action, auto... arguments) {
     tasks.push_back({std::move(name), [=](const Model& model) {
                        Desk& desk = *shared ? **shared : shared->emplace(model);
-                       return Timing{std::invoke(action, desk, arguments...)};
+                       return std::invoke(action, desk, arguments...);
                      }});
   };
   for (const auto& [name, preparation, lines] : situations())

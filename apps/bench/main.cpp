@@ -87,7 +87,7 @@ int run(int argc, char** argv) {
   std::string keep;
   bool shuffles = false;
   std::vector<Index> sizes;
-  bool has_hard_kinds = false;
+  std::vector<std::string> hard;
   app.add_option("--triangles", triangles, "The size of the inputs")
       ->capture_default_str()
       ->check(CLI::Range(100, 100'000'000));
@@ -100,13 +100,23 @@ int run(int argc, char** argv) {
   app.add_option("--survey", sizes, "Time all that hem does, without peers, at these sizes")
       ->delimiter(',')
       ->check(CLI::Range(100, 100'000'000));
-  app.add_flag("--hard", has_hard_kinds,
-               "Time all that hem does on the kinds of input that are hard")
-      ->excludes("--survey");
+  std::vector<Kind> kinds = hard_kinds();
+  std::vector<std::string> names{"all"};
+  for (const Kind& kind : kinds) names.emplace_back(kind.name);
+  app.add_option("--hard", hard, "Survey these hard kinds of input too, or all")
+      ->expected(0, -1)
+      ->default_str("all")
+      ->delimiter(',')
+      ->check(CLI::IsMember(names));
   if (const std::optional<int> status = cli::parse(app, argc, argv)) return *status;
-  if (!sizes.empty()) survey_sizes(Track(triangles, 1, only), sizes);
-  if (has_hard_kinds) survey_kinds(Track(triangles, 1, only), triangles);
-  if (!sizes.empty() || has_hard_kinds) return cli::exit_ok;
+  if (!sizes.empty() || !hard.empty()) {
+    if (sizes.empty()) sizes = {triangles};
+    std::erase_if(kinds, [&](const Kind& kind) {
+      return std::ranges::count(hard, kind.name) + std::ranges::count(hard, "all") == 0;
+    });
+    survey(Track(triangles, 1, only), sizes, kinds);
+    return cli::exit_ok;
+  }
 
   const Soup soup = shuffles ? shuffled(scanned_torus(triangles)) : scanned_torus(triangles);
   fmt::print("{} triangles, median of {} runs\n", soup.faces.size(), runs);

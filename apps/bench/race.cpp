@@ -11,6 +11,7 @@
 #include <fstream>
 #include <regex>
 
+#include "hem/apps/bench/heap.h"
 #include "hem/core/base/error.h"
 
 namespace hem::bench {
@@ -85,16 +86,17 @@ void Track::race(const std::string& work, const Runner& hem, const std::string& 
   for (std::vector<Timing>& list : timings) std::ranges::sort(list, {}, &Timing::seconds);
   const double ours = timings[0][timings[0].size() / 2].seconds;
   const double theirs = timings[1][timings[1].size() / 2].seconds;
-  fmt::print("{:<42} {:>8.3f} {:>8.3f} {:>6.1f}x {:>11}  {}\n", work, ours, theirs, theirs / ours,
-             bytes > 0 ? fmt::format("{:.0f}", bytes / triangles_) : "", peer_name);
+  fmt::print("{:<42} {:>8.3f} {:>8.3f} {:>6.1f}x {:>11.0f}  {}\n", work, ours, theirs,
+             theirs / ours, bytes / triangles_, peer_name);
   std::fflush(stdout);
 }
 
 Runner Track::call(std::function<void()> work) {
   return [work = std::move(work)] {
     const auto start = std::chrono::steady_clock::now();
-    work();
-    return Timing{std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+    const double bytes = peak_bytes_of(work);
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    return Timing{time.count(), bytes};
   };
 }
 

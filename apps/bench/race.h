@@ -10,10 +10,15 @@
 
 namespace hem::bench {
 
-/// One run: it returns its seconds, and its peak memory in bytes if it was a process of its own.
+/// What one run took.
 struct Timing {
   double seconds = 0;
-  double bytes = 0;
+  double bytes = 0;  ///< the peak of a process, or the most that a call added to the heap
+
+  /// Of one run after the other.
+  Timing operator+(const Timing& next) const {
+    return {seconds + next.seconds, std::max(bytes, next.bytes)};
+  }
 };
 using Runner = std::function<Timing()>;
 

@@ -1,8 +1,10 @@
 #include "hem/apps/bench/survey.h"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
-#include "hem/apps/bench/hard_inputs.h"
+#include <map>
+
 #include "hem/apps/bench/task.h"
 #include "hem/apps/cli/console.h"
 #include "hem/core/base/sets.h"
@@ -10,75 +12,73 @@
 namespace hem::bench {
 namespace {
 
-struct Result {
-  std::string task;
-  Timing timing;  // not a number if it failed
-};
-using Column = std::vector<Result>;
+using Timings = std::map<std::string, Timing>;  // by task
 
-/// Short work is repeated, and its best run counts.
+double peak_of_process() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss);
+}
+
+/// The best of up to three runs. Short ones are repeated. So are those that made the heap grow,
+/// which would pay for the memory of all the tasks after them.
 Timing measure(const Task& task, const Model& model) {
-  Timing best = task.run(model);
-  for (int run = 1; run < 3 && best.seconds < 0.1; ++run)
+  Timing best{std::numeric_limits<double>::infinity()};
+  for (int run = 0; run < 3; ++run) {
+    const double before = peak_of_process();
     best = std::ranges::min(best, task.run(model), {}, &Timing::seconds);
+    if (best.seconds > 0.1 && peak_of_process() < 1.01 * before) break;
+  }
   return best;
 }
 
-Column run_all(const Track& track, const Kind& kind, Index triangles) {
-  cli::warn(fmt::format("timing {} with {} triangles", kind.name, triangles));
+std::string ratio(const Timings& of, const Timings& to, const std::string& task,
+                  double Timing::* figure) {
+  if (!to.contains(task) || to.at(task).*figure == 0) return "-";
+  return fmt::format("{:.1f}", of.at(task).*figure / to.at(task).*figure);
+}
+
+void print_line(const auto&... cells) {
+  fmt::print("{:<52}{:<10}{:>9}{:>10}{:>9}{:>9}{:>8}{:>10}\n", cells...);
+  std::fflush(stdout);
+}
+
+Timings run_all(const Track& track, const Kind& kind, Index triangles, const Timings& ordinary,
+                const Timings& smaller) {
   const Model model = kind.make(triangles);
   track.clear();
   std::vector<Task> tasks = library_tasks(track);
   append(tasks, command_tasks(track));
   append(tasks, editing_tasks());
-  Column column;
+  Timings timings;
   for (const Task& task : tasks) {
     if (!track.wants(task.name)) continue;
     try {
-      column.push_back({task.name, measure(task, model)});
+      const auto [seconds, bytes] = timings[task.name] = measure(task, model);
+      print_line(task.name, kind.name, triangles, fmt::format("{:.3g}", seconds),
+                 fmt::format("{:.1f}", bytes / 1e6),
+                 ratio(timings, ordinary, task.name, &Timing::seconds),
+                 ratio(timings, smaller, task.name, &Timing::seconds),
+                 ratio(timings, smaller, task.name, &Timing::bytes));
     } catch (const std::exception& error) {
-      cli::warn(fmt::format("{}: {}", task.name, error.what()));
-      column.push_back({task.name, {std::numeric_limits<double>::quiet_NaN()}});
+      cli::warn(fmt::format("{}, {} of {}: {}", task.name, kind.name, triangles, error.what()));
     }
   }
-  return column;
+  return timings;
 }
 
 }  // namespace
 
-void survey_sizes(const Track& track, std::span<const Index> triangles) {
-  std::vector<Column> columns;
-  for (const Index size : triangles) columns.push_back(run_all(track, ordinary_kind(), size));
-  fmt::print("{:<52}", "seconds and MB; in brackets, their growth");
-  for (const Index size : triangles) fmt::print("{:>30}", size);
-  for (std::size_t row = 0; row < columns[0].size(); ++row) {
-    fmt::print("\n{:<52}", columns[0][row].task);
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const auto cell = [&](double Timing::* figure, double unit) {
-        const double value = columns[i][row].timing.*figure;
-        if (value == 0) return std::string();
-        return i == 0 ? fmt::format("{:.4g}", value / unit)
-                      : fmt::format("{:.4g} ({:.1f})", value / unit,
-                                    value / columns[i - 1][row].timing.*figure);
-      };
-      fmt::print("{:>17}{:>13}", cell(&Timing::seconds, 1), cell(&Timing::bytes, 1e6));
-    }
+void survey(const Track& track, std::span<const Index> triangles, std::span<const Kind> hard) {
+  cli::keep_freed_memory();  // otherwise only small inputs would find their memory ready
+  print_line("work", "input", "triangles", "seconds", "MB", "x torus", "growth", "of memory");
+  Timings ordinary;
+  std::vector<Timings> others(hard.size());
+  for (const Index size : triangles) {
+    ordinary = run_all(track, ordinary_kind(), size, {}, ordinary);
+    for (std::size_t i = 0; i < hard.size(); ++i)
+      others[i] = run_all(track, hard[i], size, ordinary, others[i]);
   }
-  fmt::print("\n");
-}
-
-void survey_kinds(const Track& track, Index triangles) {
-  const Column usual = run_all(track, ordinary_kind(), triangles);
-  std::vector<Column> columns;
-  for (const Kind& kind : hard_kinds()) columns.push_back(run_all(track, kind, triangles));
-  fmt::print("{:<52}{:>10}", "multiples of the torus's time", "seconds");
-  for (const Kind& kind : hard_kinds()) fmt::print("{:>10}", kind.name);
-  for (std::size_t row = 0; row < usual.size(); ++row) {
-    fmt::print("\n{:<52}{:>10.3g}", usual[row].task, usual[row].timing.seconds);
-    for (const Column& column : columns)
-      fmt::print("{:>10.1f}", column[row].timing.seconds / usual[row].timing.seconds);
-  }
-  fmt::print("\n");
 }
 
 }  // namespace hem::bench

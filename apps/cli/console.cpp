@@ -1,6 +1,7 @@
 #include "hem/apps/cli/console.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -42,6 +43,11 @@ void warn(std::string_view message) {
 std::string cause_of(const std::exception& failure) {
   return dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ? "out of memory"
                                                                   : failure.what();
+}
+
+void keep_freed_memory() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
 }
 
 int run_guarded(const std::function<int()>& command) {

@@ -29,4 +29,8 @@ int run_program(const std::function<int()>& program);
 /// Reads a model, and warns of the companion files that are missing.
 Model load(const Path& path, const ReadOptions& options);
 
+/// Keeps freed arrays for the next ones. Having the system clear new pages takes a quarter of a
+/// command's time.
+void keep_freed_memory();
+
 }  // namespace hem::cli

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include "hem/apps/cli/arguments.h"
@@ -62,9 +61,6 @@ int run(int argc, char** argv) {
 }  // namespace hem::cli
 
 int main(int argc, char** argv) {
-  // Freed arrays are kept for the next ones. Having the system clear new pages took a quarter of
-  // the time.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, -1);
+  hem::cli::keep_freed_memory();
   return hem::cli::run_program([&] { return hem::cli::run(argc, argv); });
 }
