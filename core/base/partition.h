@@ -95,6 +95,7 @@ class DisjointSets {
   void prefetch(Index i) const { __builtin_prefetch(&parent_[i]); }
 
   void join(Index a, Index b) {
+    if (load(a) == load(b)) return;  // as they mostly are, and that needs no search
     while ((a = find(a)) != (b = find(b))) {
       Index high = std::max(a, b);
       if (std::atomic_ref(parent_[high]).compare_exchange_weak(high, std::min(a, b))) return;

@@ -102,7 +102,7 @@ std::vector<Index> find_degenerate_faces(const Survey& survey) {
   return indices_where(survey.faces.size(), [&](Index face) {
     return survey.is_malformed(face)
                ? is_finite_face(survey.soup, face)
-               : survey.shape(face).is_thin && lie_on_a_line(survey.soup, survey.faces[face]);
+               : survey.is_thin(face) && lie_on_a_line(survey.soup, survey.faces[face]);
   });
 }
 
@@ -165,8 +165,7 @@ std::vector<Index> find_duplicate_faces(const Survey& survey) {
 
 std::vector<Index> find_sliver_faces(const Survey& survey) {
   return indices_where(survey.faces.size(), [&](Index face) {
-    return survey.shape(face).is_thin && !survey.is_malformed(face) &&
-           !lie_on_a_line(survey.soup, survey.faces[face]);
+    return survey.is_thin(face) && !lie_on_a_line(survey.soup, survey.faces[face]);
   });
 }
 

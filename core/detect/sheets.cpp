@@ -43,8 +43,8 @@ Sheets::Sheets(const Survey& survey, std::vector<Index>& twin, std::vector<Index
   });
   regions_ = find_regions(survey, twin);
   const auto totals = class_totals<Size>(regions_, [&](Index face, Size& total) {
-    total.with += survey.shape(face).area;
-    total.volume += survey.shape(face).cone;
+    total.with += survey.size(face).area;
+    total.volume += survey.size(face).cone;
   });
   nodes_ = tabulate<Node>(regions_.size(), [&](Index i) { return Node{i, 1, false, totals[i]}; });
 

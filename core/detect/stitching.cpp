@@ -9,7 +9,7 @@ namespace hem {
 namespace {
 
 /// The vertices of a side, whichever way it runs.
-std::pair<Index, Index> ends(const Faces& faces, Index side) {
+inline std::pair<Index, Index> ends(const Faces& faces, Index side) {
   const Index a = faces.vertex(side);
   const Index b = faces.vertex(faces.next(side));
   return {std::min(a, b), std::max(a, b)};
@@ -248,9 +248,9 @@ Stitching stitch(const Survey& survey) { return Stitcher(survey).run(); }
 
 std::vector<Index> find_cracks(const Survey& survey, const Stitching& stitching) {
   if (!survey.has_shared_spots()) return {};
-  return filter(survey.suspect_sides(), [&](Index side) {
+  return filter(survey.loose_sides(), [&](Index side) {
     const Index twin = stitching.twin[side];
-    return twin != none && (side < twin || !survey.is_suspect(survey.from(twin))) &&
+    return twin != none && (side < twin || !survey.is_loose(survey.from(twin))) &&
            ends(survey.faces, side) != ends(survey.faces, twin);
   });
 }

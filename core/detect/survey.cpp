@@ -12,6 +12,8 @@ namespace {
 /// ends of an edge never reach the same vertex.
 constexpr double reach_per_edge = 0.4;
 
+bool is_wide(double area, double longest_squared) { return 2 * area > 1e-3 * longest_squared; }
+
 }  // namespace
 
 Survey::Survey(const Soup& surveyed, Tolerance within, Match match)
@@ -35,36 +37,44 @@ Survey::Survey(const Soup& surveyed, Tolerance within, Match match)
   const auto first =
       std::ranges::find_if(faces.vertices(), [&](Index v) { return is_finite(soup.positions[v]); });
   if (first != faces.vertices().end()) apex_ = soup.positions[*first];
-  shapes_ = tabulate<Shape>(faces.size(), [&](Index face) {
+  shapes_ = {large_vector<Shapes::Size>(faces.size()), large_vector<Form>(faces.size())};
+  parallel_for(faces.size(), [&](Index face) {
     for (Index ahead = 24; ahead < 27; ++ahead)
       if (const Index corner = faces.first_corner(face) + ahead; corner < faces.corner_count())
         __builtin_prefetch(&soup.corner_position(corner));
-    return measure(face);
+    measure(face);
   });
   // A face can be degenerate without any of its vertices being irregular.
   bool has_grown = false;
   for (const Index face :
-       indices_where(faces.size(), [&](Index f) { return shapes_[f].is_thin || is_malformed(f); }))
+       indices_where(faces.size(), [&](Index f) { return shapes_.forms[f] != Form::plain; }))
     for (const Index vertex : faces[face]) has_grown |= std::exchange(focus_[vertex], 1) == 0;
-  if (has_grown && !focus_corners_.empty()) connect_within(focus_);
+  if (has_grown && !focus_corners_.empty()) {
+    select_corners(focus_);
+    connect_selected();
+  }
   list_suspects();
 }
 
 Survey::Survey(const Soup& surveyed, Tolerance within, Focus& focus,
                std::span<const Index> face_origins)
     : soup(surveyed), faces(surveyed.faces), tolerance(within), apex_(focus.apex) {
+  // Vertices that welding has abandoned would make their spots loose again.
+  select_corners(focus.vertices);
+  std::ranges::fill(focus.vertices, 0);
+  for (const Index corner : focus_corners_) focus.vertices[faces.vertex(corner)] = 1;
+
   const std::vector<Index> vertices =
       indices_where(soup.vertex_count(), [&](Index v) { return focus.vertices[v] != 0; });
   std::vector<Index> leaders = first_at_same_position(gather(soup.positions, vertices));
   part_by_deformation(soup, vertices, leaders);
   merge_spots(vertices, leaders);
-  connect_within(focus.vertices);
+  connect_selected();
   gather_near_misses(focus.vertices);
-  shapes_ =
-      tabulate<Shape>(faces.size(), [&](Index face) { return focus.shapes[face_origins[face]]; });
+  shapes_ = {gather(focus.shapes.sizes, face_origins), gather(focus.shapes.forms, face_origins)};
   parallel_for(count(focus_corners_), [&](Index i) {
     const Index face = faces.face_of(focus_corners_[i]);
-    if (i == 0 || faces.face_of(focus_corners_[i - 1]) != face) shapes_[face] = measure(face);
+    if (i == 0 || faces.face_of(focus_corners_[i - 1]) != face) measure(face);
   });
   list_suspects();
 }
@@ -78,16 +88,20 @@ void Survey::merge_spots(std::span<const Index> spots, std::span<const Index> le
   spots_ = spots_.empty() ? std::move(moved) : gather(moved, spots_);
 }
 
-void Survey::connect_within(const std::vector<std::uint8_t>& focus) {
+void Survey::select_corners(const std::vector<std::uint8_t>& focus) {
   focus_corners_ =
       indices_where(faces.corner_count(), [marks = focus.data(), vertices = faces.vertices()](
                                               Index c) { return marks[vertices[c]] != 0; });
+}
+
+void Survey::connect_selected() {
   corner_spots_ = faces.vertices();
   if (!spots_.empty()) {
     reserve_large(own_corner_spots_, corner_spots_.size());
     own_corner_spots_.assign(corner_spots_.begin(), corner_spots_.end());
-    for (const Index corner : focus_corners_)
-      own_corner_spots_[corner] = spots_[faces.vertex(corner)];
+    parallel_for(count(focus_corners_), [&](Index i) {
+      own_corner_spots_[focus_corners_[i]] = spots_[faces.vertex(focus_corners_[i])];
+    });
     corner_spots_ = own_corner_spots_;
   }
   Lists corners = group_by(count(focus_corners_), soup.vertex_count(),
@@ -156,54 +170,82 @@ void Survey::gather_near_misses(std::vector<std::uint8_t>& focus) {
       focus[faces.vertex(faces.next(corner))] = focus[faces.vertex(faces.previous(corner))] = 1;
   }
   merge_spots(open, leader);
-  connect_within(focus);
+  select_corners(focus);
+  connect_selected();
   if (has_tight && has_loose) gather_near_misses(focus);
 }
 
-Survey::Shape Survey::measure(Index face) const {
-  const auto shape_of = [&](const Vec3& normal, const Vec3& point, double longest_squared) {
-    const double area = normal.norm();
-    return Shape{area, normal.dot(point - apex_) / 3, !(2 * area > 1e-3 * longest_squared), false};
-  };
-  const std::span<const Index> ring = faces[face];
+/// Triangles that are plain, as nearly all are, take a short way.
+inline void Survey::measure(Index face) {
   const Index corner = faces.first_corner(face);
-  const bool is_simple = is_simple_ring(corner_spots_.subspan(corner, ring.size()));
-  if (ring.size() == 3 && is_simple) {
-    const Vec3& a = soup.positions[ring[0]];
-    const Vec3 u = soup.positions[ring[1]] - a;
-    const Vec3 v = soup.positions[ring[2]] - a;
-    const Shape shape = shape_of(
-        u.cross(v) * 0.5, a, std::max({u.squaredNorm(), v.squaredNorm(), (u - v).squaredNorm()}));
-    if (!shape.is_thin) return shape;
+  if (faces.degree(face) == 3 && is_simple_ring(corner_spots_.subspan(corner, 3))) {
+    const Vec3& a = soup.corner_position(corner);
+    const Vec3 u = soup.corner_position(corner + 1) - a;
+    const Vec3 v = soup.corner_position(corner + 2) - a;
+    const Vec3 normal = u.cross(v) * 0.5;
+    const double area = normal.norm();
+    if (is_wide(area, std::max({u.squaredNorm(), v.squaredNorm(), (u - v).squaredNorm()}))) {
+      shapes_.sizes[face] = {area, normal.dot(a - apex_) / 3};
+      shapes_.forms[face] = Form::plain;
+      return;
+    }
   }
+  shapes_.forms[face] = measure_any(face);
+}
+
+Survey::Form Survey::measure_any(Index face) {
+  const std::span<const Index> ring = faces[face];
+  shapes_.sizes[face] = {0, 0};
   if (ring.size() < 3 ||
       !std::ranges::all_of(ring, [&](Index v) { return is_finite(soup.positions[v]); }))
-    return {0, 0, true, true};
+    return Form::malformed;
+  const Vec3 normal = soup.area_vector(face);
+  shapes_.sizes[face] = {normal.norm(), normal.dot(soup.centre(face) - apex_) / 3};
+  if (!is_simple_ring(corner_spots_.subspan(faces.first_corner(face), ring.size())))
+    return Form::malformed;
   double longest = 0;
-  for (Index i = 0; i < count(ring); ++i)
-    longest = std::max(longest, soup.side_vector(corner + i).squaredNorm());
-  Shape shape = shape_of(soup.area_vector(face), soup.centre(face), longest);
-  shape.is_malformed = !is_simple;
-  return shape;
+  for (const Index side : faces.corners(face))
+    longest = std::max(longest, soup.side_vector(side).squaredNorm());
+  return is_wide(size(face).area, longest) ? Form::plain : Form::thin;
 }
 
 void Survey::list_suspects() {
   std::vector<std::uint8_t>& marks = adjacency_.is_irregular;
-  for (Index vertex = 0; vertex < count(spots_); ++vertex)
-    if (spots_[vertex] != vertex) marks[spots_[vertex]] = 1;
   for (const Index face : indices_where(faces.size(), [&](Index f) { return is_malformed(f); }))
     for (const Index vertex : faces[face]) marks[spot_of(vertex)] = 1;
-  suspect_spots_ = indices_where(soup.vertex_count(), [&](Index spot) { return is_suspect(spot); });
-  const auto starts_suspect = [&](Index side) { return is_suspect(from(side)); };
-  if (suspect_spots_.empty()) return;
-  suspect_sides_ = focus_corners_.empty() ? indices_where(faces.corner_count(), starts_suspect)
-                                          : filter(focus_corners_, starts_suspect);
+  const auto marked = [&] {
+    return indices_where(soup.vertex_count(), [&](Index spot) { return is_suspect(spot); });
+  };
+  suspect_spots_ = marked();
+  is_loose_ = marks;
+  if (has_shared_spots()) {
+    for (Index vertex = 0; vertex < count(spots_); ++vertex)
+      if (spots_[vertex] != vertex) is_loose_[spots_[vertex]] = 1;
+    // A cut starts at one of the spots marked so far, and may be a crack that is left open.
+    for (const Index spot : suspect_spots_)
+      for (const Index corner : adjacency_.corners_at[spot])
+        for (const Index end : {to(corner), from(faces.previous(corner))})
+          marks[end] = is_loose_[end];
+    suspect_spots_ = marked();
+  }
+  if (!suspect_spots_.empty()) suspect_sides_ = sides_from(marks);
+}
+
+std::vector<Index> Survey::loose_spots() const {
+  return indices_where(soup.vertex_count(), [&](Index spot) { return is_loose(spot); });
+}
+
+std::vector<Index> Survey::sides_from(const std::vector<std::uint8_t>& spots) const {
+  const auto is_wanted = [&](Index side) { return spots[from(side)] != 0; };
+  return focus_corners_.empty() ? indices_where(faces.corner_count(), is_wanted)
+                                : filter(focus_corners_, is_wanted);
 }
 
 bool Survey::are_stacked(Index side, Index other) const {
   const Index degree = faces.degree(faces.face_of(side));
   if (degree != faces.degree(faces.face_of(other))) return false;
   const bool same_way = from(side) == from(other);
+  if (degree == 3 && from(faces.previous(side)) != from(faces.previous(other))) return false;
   if (!same_way) other = faces.next(other);
   const auto spot_at = [&](Index corner, Index steps) {
     const Index first = faces.first_corner(faces.face_of(corner));

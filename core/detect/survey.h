@@ -19,19 +19,23 @@ class Survey {
  public:
   enum class Match : std::uint8_t { by_position, by_index };
 
-  /// What one pass over the faces measures.
-  struct Shape {
-    double area;
-    double cone;   ///< the signed volume of the cone over the face, from a point that all share
-    bool is_thin;  ///< over a thousand times as long as wide, or without area
-    bool is_malformed;
+  /// What one pass over the faces measures. Forms are read far more often, so they lie apart.
+  struct Shapes {
+    struct Size {
+      double area;
+      double cone;  ///< the signed volume of the cone over the face, from a point that all share
+    };
+    enum class Form : std::uint8_t { plain, thin, malformed };
+
+    std::vector<Size> sizes;
+    std::vector<Form> forms;
   };
 
   /// What a survey leaves for later ones of the same soup, so that they need look only where there
   /// were defects or changes.
   struct Focus {
     std::vector<std::uint8_t> vertices;  ///< 1 for those; whoever changes the soup adds to them
-    std::vector<Shape> shapes;           ///< of the faces that the soup had at first
+    Shapes shapes;                       ///< of the faces that the soup had at first
     Vec3 apex;
   };
 
@@ -61,17 +65,26 @@ class Survey {
 
   /// Whether a face is no simple ring: it has under three corners, visits a spot twice, or has a
   /// vertex that is not finite. Such a face cannot be joined to others.
-  bool is_malformed(Index face) const { return shapes_[face].is_malformed; }
+  bool is_malformed(Index face) const { return shapes_.forms[face] == Form::malformed; }
 
-  const Shape& shape(Index face) const { return shapes_[face]; }
+  /// Whether a well-formed face is over a thousand times as long as wide, or has no area.
+  bool is_thin(Index face) const { return shapes_.forms[face] == Form::thin; }
 
-  /// A spot is suspect unless it is one vertex amid a closed, consistent fan of well-formed faces.
-  /// All topological defects lie at suspect spots, so the detectors look nowhere else.
+  const Shapes::Size& size(Index face) const { return shapes_.sizes[face]; }
+
+  /// A spot is suspect unless it lies amid a closed, consistent fan of well-formed faces, which no
+  /// cut could part. All topological defects but plain cracks lie at suspect spots, so the
+  /// detectors look nowhere else.
   bool is_suspect(Index spot) const { return adjacency_.is_irregular[spot] != 0; }
   const std::vector<Index>& suspect_spots() const { return suspect_spots_; }
 
   /// The sides that start at suspect spots, ascending.
   const std::vector<Index>& suspect_sides() const { return suspect_sides_; }
+
+  /// A spot is loose if it is suspect or has several vertices. Each crack has a loose end.
+  bool is_loose(Index spot) const { return is_loose_[spot] != 0; }
+  std::vector<Index> loose_spots() const;
+  std::vector<Index> loose_sides() const { return sides_from(is_loose_); }
 
   /// Whether two sides on one edge belong to faces that lie on top of each other.
   bool are_stacked(Index side, Index other) const;
@@ -80,11 +93,16 @@ class Survey {
   bool is_balanced() const;
 
  private:
-  void connect_within(const std::vector<std::uint8_t>& focus);
+  using Form = Shapes::Form;
+
+  void select_corners(const std::vector<std::uint8_t>& focus);
+  void connect_selected();
   void merge_spots(std::span<const Index> spots, std::span<const Index> leader);
   void gather_near_misses(std::vector<std::uint8_t>& focus);
-  Shape measure(Index face) const;
+  void measure(Index face);
+  Form measure_any(Index face);
   void list_suspects();
+  std::vector<Index> sides_from(const std::vector<std::uint8_t>& spots) const;
 
   Vec3 apex_ = Vec3::Zero();
   std::vector<std::uint8_t> focus_;
@@ -93,7 +111,8 @@ class Survey {
   std::vector<Index> own_corner_spots_;
   std::span<const Index> corner_spots_;
   Adjacency adjacency_;
-  std::vector<Shape> shapes_;
+  Shapes shapes_;
+  std::vector<std::uint8_t> is_loose_;
   std::vector<Index> suspect_spots_;
   std::vector<Index> suspect_sides_;
 };

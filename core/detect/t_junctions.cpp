@@ -75,12 +75,16 @@ class Finder {
       const double reach = std::clamp(along.norm() / 4, noise, gap) + 1e-14 * along.norm() +
                            (survey_.has_shared_spots() ? gap : 0);
       const double widest = reach * reach * along.squaredNorm();
+      const double middle = along.squaredNorm() / 2;
+      const double furthest = middle + reach * along.norm();
       const Index from = survey_.from(host);
       const Index to = survey_.to(host);
       tree.search_segment(start, along, reach, [&](Index item) {
         const Index spot = spots[item];
-        if ((soup_.positions[spot] - start).cross(along).squaredNorm() > widest) return;
-        if (spot == from || spot == to) return;
+        const Vec3 offset = soup_.positions[spot] - start;
+        if (std::abs(offset.dot(along) - middle) > furthest || spot == from || spot == to ||
+            offset.cross(along).squaredNorm() > widest)
+          return;
         if (touches(faces_.face_of(host), spot)) return;
         if (!follows_edge(soup_, spot, faces_.vertex(host), faces_.vertex(faces_.next(host))))
           return;

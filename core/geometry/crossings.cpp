@@ -128,7 +128,7 @@ std::vector<Crossing> find_crossings_near(std::span<const Vec3> points,
   const std::vector<Index> near = indices_where(count(triangles), [&](Index t) {
     const Box box = box_of(points, triangles[t]);
     bool is_near = false;
-    tree.search([&](const Box& node) { return !is_near && node.intersects(box); },
+    tree.search([&](const Box& node) { return !is_near && touch(node, box); },
                 [&](Index) { is_near = true; });
     return is_near;
   });

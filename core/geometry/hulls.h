@@ -17,7 +17,7 @@ class Hulls {
 
   /// False only if no triangle below one node can cross any below the other.
   bool may_cross(Index a, Index b) const {
-    return nodes_[a].bounds().intersects(nodes_[b].bounds()) &&
+    return touch(nodes_[a].bounds(), nodes_[b].bounds()) &&
            (std::min(hull_of_[a], hull_of_[b]) == none || !are_apart(a, b));
   }
 

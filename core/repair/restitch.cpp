@@ -24,26 +24,34 @@ void weld_and_cut(const Survey& survey, const Stitching& stitching, std::span<co
                   Patch& patch) {
   const Faces& faces = survey.faces;
   const Lists& corners_at = survey.adjacency().corners_at;
+  const auto fan_of = [&](Index corner) {
+    const Index spot = survey.from(corner);
+    return survey.is_suspect(spot) ? stitching.fan[corner] : corners_at[spot][0];
+  };
   const auto is_settled = [&](Index spot) {
     const std::span<const Index> corners = corners_at[spot];
     return std::ranges::all_of(corners, [&](Index c) {
-      return stitching.fan[c] == corners[0] && faces.vertex(c) == faces.vertex(corners[0]);
+      return faces.vertex(c) == faces.vertex(corners[0]) && fan_of(c) == corners[0];
     });
   };
   std::vector<std::uint8_t> taken(survey.soup.vertex_count());
   std::vector<Index> corners;
-  const auto fan_of = [&](Index corner) { return stitching.fan[corner]; };
+  const auto vertex_of = [&](Index corner) { return faces.vertex(corner); };
+  const auto give_vertex = [&](std::span<const Index> fan) {
+    Index vertex = vertex_of(std::ranges::min(fan, {}, vertex_of));
+    if (std::exchange(taken[vertex], 1) != 0) vertex = patch.copy_vertex(vertex);
+    for (const Index corner : fan)
+      if (vertex_of(corner) != vertex) patch.relink(corner, vertex);
+  };
   for (const Index spot : filter(spots, std::not_fn(is_settled))) {
+    if (!survey.is_suspect(spot)) {
+      give_vertex(corners_at[spot]);
+      continue;
+    }
     corners.assign(corners_at[spot].begin(), corners_at[spot].end());
     std::erase_if(corners, [&](Index c) { return survey.is_malformed(faces.face_of(c)); });
-    std::ranges::sort(corners, {},
-                      [&](Index c) { return std::tuple(fan_of(c), faces.vertex(c), c); });
-    for_each_run(corners, fan_of, [&](std::span<Index> fan) {
-      Index vertex = faces.vertex(fan[0]);
-      if (std::exchange(taken[vertex], 1) != 0) vertex = patch.copy_vertex(vertex);
-      for (const Index corner : fan)
-        if (faces.vertex(corner) != vertex) patch.relink(corner, vertex);
-    });
+    std::ranges::sort(corners, {}, [&](Index c) { return std::pair(fan_of(c), c); });
+    for_each_run(corners, fan_of, give_vertex);
   }
 }
 

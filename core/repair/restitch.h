@@ -10,7 +10,7 @@ namespace hem {
 void weld(const Survey& survey, const Stitching& stitching, std::span<const Index> cracks,
           Patch& patch);
 
-/// Adds to `patch` what gives each fan at some suspect spots a vertex of its own. That closes its
+/// Adds to `patch` what gives each fan at some loose spots a vertex of its own. That closes its
 /// cracks and cuts non-manifold edges and vertices apart. The first fan at a vertex keeps it.
 void weld_and_cut(const Survey& survey, const Stitching& stitching, std::span<const Index> spots,
                   Patch& patch);

@@ -36,10 +36,10 @@ void measure(const Survey& survey, Census& census) {
   const Index faces = survey.faces.size();
   census.vertices = survey.soup.vertex_count();
   census.faces = faces;
-  census.area = sum<double>(faces, [&](Index face) { return survey.shape(face).area; });
+  census.area = sum<double>(faces, [&](Index face) { return survey.size(face).area; });
   census.volume.reset();
   if (survey.is_balanced())
-    census.volume = sum<double>(faces, [&](Index face) { return survey.shape(face).cone; });
+    census.volume = sum<double>(faces, [&](Index face) { return survey.size(face).cone; });
 }
 
 /// Each round surveys the soup and mends the most basic kind of defect that it finds, since that
@@ -207,7 +207,7 @@ class SurfaceRepair {
           return scope_.has_vertex(report_.origins, survey.faces.vertex(corner));
         });
       };
-      weld_and_cut(survey, stitching, filter(survey.suspect_spots(), is_in_scope), patch);
+      weld_and_cut(survey, stitching, filter(survey.loose_spots(), is_in_scope), patch);
     } else if (!cracks.empty()) {
       weld(survey, stitching, cracks, patch);
     }

@@ -114,17 +114,7 @@ bool part_vertices(Skin& skin, const Adjacency& adjacency) {
 bool has_contacts(const Skin& skin) {
   const Faces& faces = skin.soup.faces;
   const Adjacency adjacency(faces, faces.vertices(), skin.soup.vertex_count());
-  return any_index(skin.soup.vertex_count(), [&](Index vertex) {
-    if (adjacency.is_irregular[vertex] == 0) return false;
-    const std::span<const Index> corners = adjacency.corners_at[vertex];
-    Index corner = corners[0];
-    for (Index steps = 1; adjacency.is_pair(corner); ++steps) {
-      corner = faces.next(adjacency.radial[corner]);
-      if (corner == corners[0] || faces.vertex(corner) != vertex)
-        return corner != corners[0] || steps != count(corners);
-    }
-    return true;
-  });
+  return std::ranges::count(adjacency.is_irregular, 1) > 0;
 }
 
 bool part_contacts(Skin& skin) {

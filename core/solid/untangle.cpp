@@ -95,13 +95,13 @@ class Untangler {
       const Box box = box_of(points_, t);
       const Screen screen(points_, t);
       const auto crosses = [&](const Triangle& u) {
-        return u[0] != none && &u != &t && box.intersects(box_of(points_, u)) &&
-               !screen.clears(u) && !Screen(points_, u).clears(t) && triangles_cross(points_, t, u);
+        return u[0] != none && &u != &t && touch(box, box_of(points_, u)) && !screen.clears(u) &&
+               !Screen(points_, u).clears(t) && triangles_cross(points_, t, u);
       };
       for (const Index other : slots.first(i)) total += crosses(triangles_[other]) ? 1 : 0;
       tree_.search(
           [&](const Box& node) {
-            return total <= most && node.intersects(box) && !screen.clears(node);
+            return total <= most && touch(node, box) && !screen.clears(node);
           },
           [&](Index other) {
             if (!crosses(triangles_[other]) || std::ranges::find(slots, other) != slots.end())

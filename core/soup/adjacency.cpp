@@ -36,8 +36,9 @@ class Linker {
     }
   }
 
-  /// The general way: sorts the sides at the vertex by their other end.
-  void link_any(Index vertex, std::span<const Index> corners) {
+  /// The general way: sorts the sides at the vertex by their other end. Returns whether the
+  /// corners make one closed fan.
+  bool link_any(Index vertex, std::span<const Index> corners) {
     sides_.clear();
     for (const Index corner : corners) {
       const Index arriving = faces_.previous(corner);
@@ -45,13 +46,17 @@ class Linker {
       sides_.emplace_back(corner_vertex_[arriving], arriving);
     }
     std::ranges::sort(sides_);
+    bool are_paired = corners.size() >= 3;
     for_each_run(sides_, &Side::first, [&](std::span<Side> edge) {
+      are_paired = are_paired && edge.size() == 2 &&
+                   corner_vertex_[edge[0].second] != corner_vertex_[edge[1].second];
       for (std::size_t i = 0; i < edge.size(); ++i) {
         const auto [other_end, side] = edge[i];
         if (corner_vertex_[side] == vertex || corners_at_[other_end].empty())
           radial_[side] = other_end == vertex ? side : edge[(i + 1) % edge.size()].second;
       }
     });
+    return are_paired && fan_size(corners[0]) == count(corners);
   }
 
  private:
@@ -61,6 +66,18 @@ class Linker {
   using Side = std::pair<Index, Index>;  // its other end, and itself
 
   static Index slot(Index vertex) { return vertex * 0x9E3779B1U >> 20; }
+
+  /// The faces passed in a turn about the vertex, whose `sides_` must be in pairs. It does not read
+  /// `radial_`, of which other threads fill a half.
+  Index fan_size(Index first) const {
+    Index size = 0;
+    for (Index corner = first; size == 0 || corner != first; ++size) {
+      const auto pair =
+          std::ranges::lower_bound(sides_, corner_vertex_[faces_.next(corner)], {}, &Side::first);
+      corner = faces_.next(pair[0].second ^ pair[1].second ^ corner);
+    }
+    return size;
+  }
 
   const Faces& faces_;
   std::span<const Index> corner_vertex_;
@@ -94,8 +111,7 @@ Adjacency::Adjacency(const Faces& faces, std::span<const Index> corner_vertex, L
         __builtin_prefetch(&radial[corners_at.items[at]], 1);
       }
       if (corners_at[vertex].empty() || linker.link_closed_fan(corners_at[vertex])) continue;
-      linker.link_any(vertex, corners_at[vertex]);
-      is_irregular[vertex] = 1;
+      is_irregular[vertex] = linker.link_any(vertex, corners_at[vertex]) ? 0 : 1;
     }
   });
 }

@@ -12,6 +12,7 @@ bool deform_alike(const Soup& soup, Index a, Index b) {
 }
 
 bool follows_edge(const Soup& soup, Index vertex, Index a, Index b) {
+  if (std::ranges::none_of(soup.attributes, deforms)) return true;
   constexpr double leeway = 0.05;
   const Vec3 edge = soup.positions[b] - soup.positions[a];
   const double share = (soup.positions[vertex] - soup.positions[a]).dot(edge) / edge.squaredNorm();
@@ -32,6 +33,7 @@ bool follows_edge(const Soup& soup, Index vertex, Index a, Index b) {
 
 void part_by_deformation(const Soup& soup, std::span<const Index> vertices,
                          std::vector<Index>& leaders) {
+  if (std::ranges::none_of(soup.attributes, deforms)) return;
   const std::vector<Index> odd = indices_where(count(leaders), [&](Index i) {
     return leaders[i] != i && !deform_alike(soup, vertices[i], vertices[leaders[i]]);
   });
