@@ -19,11 +19,16 @@ class Sight {
   bool sees(Index point) const { return is_hidden_[point] == 0; }
 
  private:
-  void block(const Vec3& a, const Vec3& b, const Vec3& c);
+  /// Returns how many points it newly hides.
+  Index block(const Vec3& a, const Vec3& b, const Vec3& c);
+  void forget_hidden();
 
-  std::vector<Vec3> places_;  // in perspective
-  Bvh tree_;
   std::vector<std::uint8_t> is_hidden_;
+  // The points that were in sight when the tree was made, and their places in perspective.
+  std::vector<Index> open_;
+  std::vector<Vec3> places_;
+  Bvh tree_;
+  Index hidden_since_ = 0;
 };
 
 }  // namespace hem::view
