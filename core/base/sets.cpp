@@ -23,12 +23,20 @@ std::vector<Index> rank_all(std::vector<Index>& items) {
     set = indices_where(end - low, [&](Index i) { return ranks[i] == 0; });
     parallel_for(count(set), [&](Index i) { ranks[std::exchange(set[i], set[i] + low)] = i; });
   } else {
-    set = as_set(items);
+    set = as_set<Index>(items);
     std::erase(set, none);
   }
   parallel_for(count(items), [&](Index i) {
     if (items[i] != none) items[i] = ranks.empty() ? rank(set, items[i]) : ranks[items[i] - low];
   });
+  return set;
+}
+
+std::vector<Index> as_set(std::vector<Index> items) {
+  if (items.size() < 256 || std::ranges::is_sorted(items)) return as_set<Index>(std::move(items));
+  const bool has_none = std::ranges::count(items, none) > 0;
+  std::vector<Index> set = rank_all(items);
+  if (has_none) set.push_back(none);
   return set;
 }
 

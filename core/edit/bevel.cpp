@@ -23,7 +23,7 @@ class Beveller {
       require_two_faces(mesh_, h);
       ends.push_back(mesh_.from(h));
     }
-    for (const Index vertex : index_set(std::move(ends))) {
+    for (const Index vertex : as_set(std::move(ends))) {
       const std::vector<Fan> fans = fans_at(
           mesh_, vertex, [](Index) { return true; }, [&](Index h) { return is_bevelled(h); });
       if (fans.size() == 1)
@@ -119,7 +119,7 @@ class Beveller {
     const Faces& faces = mesh_.arrays().faces;
     std::vector<Index> changed;
     for (const auto& [corner, vertices] : stand_ins_) changed.push_back(faces.face_of(corner));
-    for (const Index face : index_set(std::move(changed))) {
+    for (const Index face : as_set(std::move(changed))) {
       std::vector<Corner> ring;
       for (const Index corner : faces.corners(face))
         for (const Index vertex :

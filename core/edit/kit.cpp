@@ -23,7 +23,7 @@ std::vector<Index> checked_halfedges(const Mesh& mesh, std::span<const Edge> edg
     const Index halfedge = halfedge_of(mesh, edge);
     append(halfedges, std::array{halfedge, Mesh::twin(halfedge)});
   }
-  return index_set(std::move(halfedges));
+  return as_set(std::move(halfedges));
 }
 
 std::vector<Index> open_halfedges(const Mesh& mesh, std::span<const Edge> edges) {

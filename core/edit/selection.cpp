@@ -48,7 +48,7 @@ void Selection::add(const Selection& more) {
 }
 
 void Selection::remove(const Selection& fewer) {
-  std::erase_if(indices, [set = index_set(fewer.indices)](Index i) { return contains(set, i); });
+  std::erase_if(indices, [set = as_set(fewer.indices)](Index i) { return contains(set, i); });
   std::erase_if(edges, [set = edge_set(fewer.edges)](Edge e) { return contains(set, e.sorted()); });
 }
 
@@ -78,7 +78,7 @@ std::vector<Edge> edges_of_faces(const Soup& soup, std::span<const Index> faces)
 std::vector<Edge> edges_of(const Mesh& mesh, const Selection& selection) {
   if (selection.kind == Element::edge) return selection.edges;
   if (selection.kind == Element::face) return edges_of_faces(mesh.arrays(), selection.indices);
-  const std::vector<Index> set = index_set(selection.indices);
+  const std::vector<Index> set = as_set(selection.indices);
   std::vector<Edge> edges;
   for (const Index vertex : selection.indices)
     for (const Index other : neighbours(mesh, vertex))
@@ -159,7 +159,7 @@ std::vector<Index> shells_through(const Mesh& mesh, std::span<const Index> verti
         is_seen[face] = true;
         faces.push_back(face);
       }
-  return index_set(std::move(faces));
+  return as_set(std::move(faces));
 }
 
 Selection grown(const Mesh& mesh, const Selection& selection) {

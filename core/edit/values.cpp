@@ -200,7 +200,7 @@ void move_vertices(Mesh& mesh, const std::vector<Index>& vertices, std::span<con
 
   std::vector<Index> reached;
   for (const Index face : before.faces) append(reached, mesh.vertices(face));
-  reached = index_set(std::move(reached));
+  reached = as_set(std::move(reached));
   const FaceNormals normals(mesh);
   for (const std::string& name : names) {
     Update update;

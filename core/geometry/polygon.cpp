@@ -32,7 +32,7 @@ enum class Flaw : std::uint8_t { none, sliver, edge_exists, flat, outside };
 struct Ear {
   Flaw flaw;
   double cost;
-  Index tip, version;
+  Index tip, fan;  // it is stale once the tip's fan has grown
   auto operator<=>(const Ear&) const = default;
 };
 
@@ -92,7 +92,9 @@ class EarClipper {
     // New ears tend to be the best, and are found sooner in a short queue of their own.
     Queue first_ears(tabulate<Ear>(count(points_), [&](Index tip) { return rate(tip); }));
     Queue new_ears({});
-    const auto is_stale = [&](const Ear& ear) { return links_[ear.tip].version != ear.version; };
+    const auto is_stale = [&](const Ear& ear) {
+      return links_[ear.tip].is_clipped || links_[ear.tip].fan != ear.fan;
+    };
     for (Index left = count(points_); left >= 3;) {
       new_ears.thin_out(is_stale);
       const Ear ear = (first_ears.comes_before(new_ears) ? first_ears : new_ears).pop();
@@ -104,12 +106,12 @@ class EarClipper {
           continue;
         }
       triangles.push_back({link.previous, ear.tip, link.next});
-      link.version = none;
+      link.is_clipped = true;
       links_[link.previous].next = link.next;
       links_[link.next].previous = link.previous;
       --left;
       for (const Index tip : {link.previous, link.next}) {
-        ++links_[tip].version;
+        ++links_[tip].fan;
         links_[tip].is_searched = false;
         new_ears.push(rate(tip));
       }
@@ -119,8 +121,8 @@ class EarClipper {
  private:
   struct Link {
     Index previous, next;
-    Index version = 0;  // the triangles that it has so far; `none` once it is clipped
-    bool is_searched = false;
+    Index fan = 0;  // the triangles that it has so far
+    bool is_searched = false, is_clipped = false;
   };
 
   double sine_at(Index i) const {
@@ -144,11 +146,11 @@ class EarClipper {
     // Short diagonals first keeps triangles well shaped. Along a finely drawn curve all ears are
     // slivers, and taking the highest each time soon leads to triangles that reach across.
     // Large fans slow down all later work, so a corner is the more urgent the larger its fan is.
-    const Index urgency = 1 + links_[tip].version / usual_fan;
+    const Index urgency = 1 + links_[tip].fan / usual_fan;
     const double cost = flaw == Flaw::sliver
                             ? -std::fmax(height, 0) * urgency
                             : (c - a).squaredNorm() / std::max(sine, 1e-12) / urgency;
-    return {flaw, cost, tip, links_[tip].version};
+    return {flaw, cost, tip, links_[tip].fan};
   }
 
   Flaw hidden_flaw(const Ear& ear) const {
@@ -172,21 +174,27 @@ class EarClipper {
     const double margin_area = margin * diagonal.norm();
     const Eigen::Array2d low = a.cwiseMin(b).cwiseMin(c).array() - margin;
     const Eigen::Array2d high = a.cwiseMax(b).cwiseMax(c).array() + margin;
-    const auto is_beside = [&](const Vec2& from, const Vec2& to, const Box& box) {
-      const Vec2 leftmost((to.y() > from.y() ? box.min() : box.max()).x(),
-                          (to.x() > from.x() ? box.max() : box.min()).y());
-      return cross(to - from, leftmost - from) < -margin_area;
+    // For each side, how far to its left a box reaches, from the way that it runs.
+    const Eigen::Array4d x(a.x(), b.x(), c.x(), c.x());
+    const Eigen::Array4d y(a.y(), b.y(), c.y(), c.y());
+    const Eigen::Array4d left_x = y - Eigen::Array4d(b.y(), c.y(), a.y(), a.y());
+    const Eigen::Array4d left_y = Eigen::Array4d(b.x(), c.x(), a.x(), a.x()) - x;
+    const auto reach = [&](const Box& box) {
+      return (left_x * (box.min().x() - x)).max(left_x * (box.max().x() - x)) +
+             (left_y * (box.min().y() - y)).max(left_y * (box.max().y() - y));
     };
     Flaw flaw = Flaw::none;
     const auto enter = [&](const Box& box) {
-      return flaw != Flaw::outside && (box.min().head<2>().array() <= high).all() &&
-             (box.max().head<2>().array() >= low).all() && !is_beside(c, a, box) &&
-             !is_beside(a, b, box) && !is_beside(b, c, box);
+      return flaw != Flaw::outside &&
+             (box.min().head<2>().array() - high)
+                     .max(low - box.max().head<2>().array())
+                     .maxCoeff() <= 0 &&
+             reach(box).minCoeff() >= -margin_area;
     };
     blocker_tree_->search(enter, [&](Index item) {
       const Vec2& p = points_[blockers_[item]];
-      if (links_[blockers_[item]].version == none || cross(diagonal, p - a) > margin_area ||
-          p == a || p == b || p == c || orientation(a, b, p) < 0 || orientation(b, c, p) < 0)
+      if (links_[blockers_[item]].is_clipped || cross(diagonal, p - a) > margin_area || p == a ||
+          p == b || p == c || orientation(a, b, p) < 0 || orientation(b, c, p) < 0)
         return;
       flaw = std::max(flaw, orientation(c, a, p) >= 0 ? Flaw::outside : Flaw::sliver);
     });

@@ -134,7 +134,8 @@ void Mesh::copy_to_kernel(const Change& change) {
     kernel_->status(handle<FaceHandle>(replaced.face)).set_deleted(!has_face(replaced.face));
   for (const Change::Halfedge& saved : change.halfedges) {
     const bool is_deleted = !has_edge(saved.halfedge / 2);
-    kernel_->status(handle<HalfedgeHandle>(saved.halfedge)).set_deleted(is_deleted);
+    for (const Index h : {saved.halfedge, twin(saved.halfedge)})
+      kernel_->status(handle<HalfedgeHandle>(h)).set_deleted(is_deleted);
     kernel_->status(handle<OpenMesh::EdgeHandle>(saved.halfedge / 2)).set_deleted(is_deleted);
   }
 }
@@ -168,7 +169,7 @@ void Mesh::roll_back(Index revision) {
     change.arrays.restore(soup_);
     kernel_->resize(vertex_count(), change.edge_count, face_count());
     corner_of_.resize(std::size_t{2} * change.edge_count);
-    for (const auto& [halfedge, corner, links] : change.halfedges) {
+    for (const auto& [halfedge, corner, links] : std::views::reverse(change.halfedges)) {
       kernel_->halfedge(handle<HalfedgeHandle>(halfedge)) = links;
       corner_of_[halfedge] = corner;
     }
@@ -197,14 +198,14 @@ Touched Mesh::touched_since(Index revision) const {
       touched.faces.push_back(soup_.faces.face_of(row.corner));
     for (const Change::Vertex& saved : change.vertices) touched.vertices.push_back(saved.vertex);
   }
-  append(touched.faces, faces_around(*this, index_set(std::move(moved))));
+  append(touched.faces, faces_around(*this, as_set(std::move(moved))));
   const bool is_all =
       std::ranges::any_of(changes, [](const Change& c) { return c.channels != nullptr; });
   for (Index face = is_all ? 0 : changes[0].arrays.face_count; face < face_count(); ++face)
     touched.faces.push_back(face);
-  touched.faces = index_set(std::move(touched.faces));
+  touched.faces = as_set(std::move(touched.faces));
   for (const Index face : touched.faces) append(touched.vertices, vertices(face));
-  touched.vertices = index_set(std::move(touched.vertices));
+  touched.vertices = as_set(std::move(touched.vertices));
   return touched;
 }
 

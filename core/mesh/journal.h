@@ -30,7 +30,7 @@ struct Mesh::Change {
 
   Checkpoint arrays;
   Index edge_count;
-  std::vector<Halfedge> halfedges{};
+  std::vector<Halfedge> halfedges{};  ///< where one is there twice, the first is the older
   std::vector<Vertex> vertices{};
   std::vector<Index> face_halfedges{};  ///< of the faces in `arrays.replaced`
   std::string channel{};
@@ -46,7 +46,8 @@ struct Mesh::Journal {
   Tolerance tolerance;
 };
 
-/// Brings the kernel in line with faces that were replaced or added.
+/// Brings the kernel in line with faces that were replaced or added. It looks only at those and at
+/// their edges, so a change beside a vertex of many faces costs no more than elsewhere.
 class Mesh::Relinker {
  public:
   Relinker(Mesh& mesh, Change& change);
@@ -55,29 +56,33 @@ class Mesh::Relinker {
   void run();
 
  private:
-  /// What is left at a vertex: the number of its edges, and the half-edge to start from.
+  /// What the change does at one vertex.
   struct Star {
-    Index edges = 0;
-    Index first = none;
+    Index leaving = none, arriving = none;  // its border, if it has one
+    Index gaps = 0;         // new ones between its edges: new corners, and a border that has moved
+    Index some_gap = none;  // the half-edge that leaves along one of them
+    bool has_new_border = false;
+    bool is_untouched = false;  // it has old faces, and the new ones share no edge with them
   };
 
-  void save_surroundings();
-  void detach_old_faces();
+  Star& star_of(Index vertex);
+  void save(Index halfedge);
+  void save_vertices();
   std::vector<Index> find_or_add_halfedges();
-  Index find_or_add_halfedge(Index from, Index to);
+  void detach_old_faces();
   void attach(Index face, std::span<const Index> halfedges);
-  std::vector<Star> stars() const;
-  void close_fan(Index vertex, const Star& star);
+  void find_borders();
+  void close_fan(Index vertex, Star& star);
+  Index check_fan(Index vertex, const Star& star) const;
 
   Mesh& mesh_;
   Kernel& kernel_;
   const Faces& faces_;
   Change& change_;
-  std::vector<Index> made_;        // the faces that have new corners
-  std::vector<Index> vertices_;    // those of the old faces and the new
-  std::vector<Index> ranks_;       // in that set, of each new corner's vertex
-  Lists spokes_;                   // the old half-edges that leave each, by the vertex they lead to
-  std::vector<Index> new_starts_;  // the rank of the vertex that each new half-edge leaves
+  std::vector<Index> made_;      // the faces that have new corners
+  std::vector<Index> vertices_;  // those of the old faces and the new
+  std::vector<Index> ranks_;     // in that set, of each new corner's vertex
+  std::vector<Star> stars_;      // by rank
 };
 
 }  // namespace hem

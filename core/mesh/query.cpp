@@ -7,10 +7,6 @@
 
 namespace hem {
 
-std::vector<Index> index_set(std::vector<Index> indices) {
-  return indices.size() < 256 ? as_set(std::move(indices)) : rank_all(indices);
-}
-
 std::vector<Index> neighbours(const Mesh& mesh, Index vertex) {
   std::vector<Index> around = mesh.outgoing(vertex);
   for (Index& item : around) item = mesh.to(item);
@@ -82,7 +78,7 @@ std::vector<Index> halfedges_of(const Mesh& mesh, Index face) {
 }
 
 std::vector<Index> faces_around(const Mesh& mesh, std::span<const Index> vertices) {
-  return index_set(collect<Index>(count(vertices), [&](Index i, std::vector<Index>& out) {
+  return as_set(collect<Index>(count(vertices), [&](Index i, std::vector<Index>& out) {
     append(out, faces_around(mesh, vertices[i]));
   }));
 }

@@ -11,9 +11,6 @@
 
 namespace hem {
 
-/// `as_set` for numbers of elements, in linear time where there are many.
-std::vector<Index> index_set(std::vector<Index> indices);
-
 /// The vertices and the faces around a vertex, in order.
 std::vector<Index> neighbours(const Mesh& mesh, Index vertex);
 std::vector<Index> faces_around(const Mesh& mesh, Index vertex);

@@ -98,8 +98,8 @@ Touched Document::note_touched(Index part, Index revision) {
 
 std::map<Index, PartChange> Document::take_changes() {
   for (auto& [part, change] : changes_)
-    change.touched = {index_set(std::move(change.touched.faces)),
-                      index_set(std::move(change.touched.vertices))};
+    change.touched = {as_set(std::move(change.touched.faces)),
+                      as_set(std::move(change.touched.vertices))};
   return std::exchange(changes_, {});
 }
 

@@ -155,8 +155,8 @@ LiveBuffers::Stale LiveBuffers::take_stale() {
   std::vector<Index> vertices = std::exchange(vertices_.written, {});
   std::vector<Index> triangles = std::exchange(triangles_.written, {});
   if (stale.is_all) return stale;
-  triangles = index_set(std::move(triangles));
-  add_stretches(index_set(std::move(vertices)), 0, 1, stale.vertices);
+  triangles = as_set(std::move(triangles));
+  add_stretches(as_set(std::move(vertices)), 0, 1, stale.vertices);
   add_stretches(triangles, 0, 3, stale.indices);
   add_stretches(triangles, edges().first, 6, stale.indices);
   return stale;

@@ -1,7 +1,9 @@
 #include <map>
+#include <set>
 
 #include "hem/core/base/lists.h"
 #include "hem/core/base/partition.h"
+#include "hem/core/base/sets.h"
 #include "hem/tests/support/support.h"
 
 namespace hem::test {
@@ -23,6 +25,22 @@ TEST_CASE("grouping and matching agree with a plain map, at any size") {
     }));
     CHECK_FALSE(any_index(size, [&](Index i) { return first[i] != expected.at(keys[i])[0]; }));
   }
+}
+
+TEST_CASE("sets of indices agree with a plain one, whether dense or sparse") {
+  std::mt19937 random(1);
+  for (const Index size : {0U, 1U, 40U, 1000U})
+    for (const Index range : {1U, 300U, 100'000U}) {
+      std::vector<Index> items(size);
+      for (Index& item : items) item = random() % 50 == 0 ? none : 5 + random() % range;
+      const std::set<Index> expected(items.begin(), items.end());
+      const std::vector<Index> set = as_set(items);
+      REQUIRE(std::ranges::equal(set, expected));
+      CHECK_FALSE(any_index(range + 10, [&](Index i) {
+        return contains(set, i) != expected.contains(i) ||
+               rank(set, i) != std::ranges::lower_bound(set, i) - set.begin();
+      }));
+    }
 }
 
 TEST_CASE("sets joined in parallel are named by their lowest member") {

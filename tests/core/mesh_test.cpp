@@ -3,6 +3,8 @@
 #include "hem/core/mesh/flaws.h"
 #include "hem/core/mesh/kernel.h"
 #include "hem/core/mesh/query.h"
+#include "hem/core/soup/adjacency.h"
+#include "hem/tests/support/meshes.h"
 #include "hem/tests/support/support.h"
 
 namespace hem::test {
@@ -72,6 +74,57 @@ TEST_CASE("a mesh cannot be made invalid") {
   CHECK_THROWS_AS(mesh.set_position(8, Vec3::Zero()), Error);
   CHECK_THROWS_AS(mesh.set_attribute(make_channel("heat", Domain::face, 1, {1, 2})), Error);
   CHECK(mesh.to_soup() == box());
+}
+
+TEST_CASE("a patch is taken exactly if the result could be built, also beside a huge fan") {
+  std::mt19937 random(1);
+  Index taken = 0;
+  for (int round = 0; round < 4000; ++round) {
+    CAPTURE(round);
+    const Index rim = round % 4 == 0 ? 5 : 150;
+    Soup soup = round % 2 == 0 ? cone(rim) : without(cone(rim), {Index(random() % 9)});
+    Mesh mesh = build(soup);
+    Patch patch(soup);
+    const auto add = [&](Index a, Index b, Index c) {
+      patch.add_face(none, std::array<Patch::Corner, 3>{{{a, 0}, {b, 0}, {c, 0}}});
+    };
+    // Faces go from two places far apart. Some come back, and others are made of what is left.
+    std::vector<Index> loose{rim, patch.copy_vertex(0), patch.copy_vertex(0)};
+    for (const Index pick : random_picks(random, 6, 0.4)) {
+      const Index face = pick < 3 ? pick : soup.faces.size() / 2 + pick - 4;
+      const auto [a, b, c] = soup.faces.triangles()[face];
+      patch.remove_face(face);
+      if (random() % 3 > 0) add(a, b, c);
+      loose.insert(loose.end(), {a, b, c});
+    }
+    for (Index left = random() % 3; left > 0; --left)
+      add(rim, loose[random() % loose.size()], loose[random() % loose.size()]);
+
+    patch.apply(soup);
+    const std::vector<Index> links = links_of(mesh);
+    const bool is_taken = error_of([&] { mesh.apply(patch); }).empty();
+    REQUIRE(is_taken == error_of([&] { build(soup); }).empty());
+    REQUIRE(fault_of(mesh) == "");
+    mesh.roll_back(0);
+    REQUIRE(links_of(mesh) == links);
+    taken += is_taken ? 1 : 0;
+  }
+  CHECK(taken > 500);
+  CHECK(taken < 3500);
+}
+
+TEST_CASE("a vertex is irregular unless it has one closed fan, of whatever size") {
+  for (const Index rim : {3U, 64U, 65U, 500U}) {
+    const auto tip_is_irregular = [&](const Soup& soup) {
+      return Adjacency(soup.faces, soup.faces.vertices(), soup.vertex_count()).is_irregular[rim];
+    };
+    Soup two_fans = together({cone(rim), cone(rim)});
+    std::ranges::replace(two_fans.faces.vertices(), 2 * rim + 1, rim);
+    CHECK_FALSE(tip_is_irregular(cone(rim)));
+    CHECK(tip_is_irregular(without(cone(rim), {1})));
+    CHECK(tip_is_irregular(with_flipped(cone(rim), {1})));
+    CHECK(tip_is_irregular(two_fans));
+  }
 }
 
 TEST_CASE("a mesh finds its T-junctions") {

@@ -50,6 +50,17 @@ Soup sphere(Index rings, const Vec3& centre, double radius) {
   return soup;
 }
 
+Soup cone(Index rim) {
+  Soup soup;
+  for (Index i = 0; i < rim; ++i) {
+    const double angle = 2 * std::numbers::pi * i / rim;
+    soup.positions.emplace_back(std::cos(angle), std::sin(angle), 0);
+    soup.faces.push_back(std::array{i, (i + 1) % rim, rim});
+  }
+  soup.positions.emplace_back(0, 0, 1);
+  return soup;
+}
+
 Soup torus(Index around, Index across) {
   Soup soup;
   const auto at = [&](Index i, Index j) { return i % around * across + j % across; };

@@ -18,6 +18,9 @@ Soup grid(Index columns, Index rows);
 /// Triangles in `rings` bands from pole to pole, starting at the top.
 Soup sphere(Index rings, const Vec3& centre = Vec3::Zero(), double radius = 1);
 
+/// Triangles from a circle of `rim` vertices up to the tip, which comes last. It has no base.
+Soup cone(Index rim);
+
 Soup torus(Index around, Index across);
 Soup moebius_band(Index quads);
 
