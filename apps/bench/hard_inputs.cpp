@@ -43,6 +43,21 @@ Soup one_polygon(Index corners) {
   return soup;
 }
 
+/// Two polygons with a quad between each pair of their sides. Its teeth are as thin as fins.
+Soup gear(Index triangles) {
+  const Index size = triangles / 4;
+  Soup soup;
+  for (const double height : {0, 5}) add_ring(soup, size, height);
+  for (Index i = 0, before = size - 1; i < size; before = i++) {
+    for (const Index vertex : {i, size + i})
+      soup.positions[vertex].head<2>() *= i % 2 == 0 ? 1 : 0.9;
+    soup.faces.push_back(std::array{before, i, size + i, size + before});
+  }
+  soup.faces.push_back(tabulate<Index>(size, [&](Index i) { return size - 1 - i; }));
+  soup.faces.push_back(tabulate<Index>(size, [&](Index i) { return size + i; }));
+  return soup;
+}
+
 Soup tetrahedra(Index triangles) {
   Soup soup;
   for (Index i = 0; i < triangles / 4; ++i) {
@@ -107,6 +122,7 @@ std::vector<Kind> hard_kinds() {
           {"slivers", [](Index size) { return make_model(spindle(size, 100)); }},
           {"valence", [](Index size) { return make_model(spindle(size, 0)); }},
           {"polygon", [](Index size) { return make_model(one_polygon(size)); }},
+          {"gear", [](Index size) { return make_model(gear(size)); }},
           {"shells", [](Index size) { return make_model(tetrahedra(size)); }},
           {"materials", in_many_materials},
           {"T-joints", [](Index size) { return make_model(wall(size, 0.5)); }},

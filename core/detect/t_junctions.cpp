@@ -17,10 +17,24 @@ struct Overlap {
   bool same_way;
 };
 
+/// A border side, as a line to measure along.
+struct Host {
+  Index side;
+  Vec3 start, direction;
+  double span;
+};
+
 class Finder {
  public:
   Finder(const Survey& survey, const Stitching& stitching)
-      : survey_(survey), soup_(survey.soup), faces_(survey.faces), stitching_(stitching) {}
+      : survey_(survey),
+        soup_(survey.soup),
+        faces_(survey.faces),
+        stitching_(stitching),
+        ends_at_(group_by(2 * count(stitching.border), soup_.vertex_count(),
+                          [&](Index end) { return survey.from(corner_of(end)); })),
+        spots_(indices_where(ends_at_.size(), [&](Index spot) { return !ends_at_[spot].empty(); })),
+        tree_(count(spots_), [&](Index i) { return Box(soup_.positions[spots_[i]]); }) {}
 
   std::vector<TJunction> run() const {
     const std::vector<Overlap> overlaps = find_overlaps();
@@ -38,9 +52,8 @@ class Finder {
     const auto place = [&](const TJunction& t) {
       return std::pair(t.side, survey_.spot_of(t.vertex));
     };
-    std::ranges::stable_sort(junctions, {}, place);
     junctions.erase(std::ranges::unique(junctions, {}, place).begin(), junctions.end());
-    std::ranges::sort(junctions);
+    for_each_run(junctions, &TJunction::side, std::ranges::sort);
     return junctions;
   }
 
@@ -55,44 +68,85 @@ class Finder {
     return inward(a).dot(inward(b)) > 0.99;
   }
 
-  std::vector<Overlap> find_overlaps() const {
-    const std::vector<Index>& border = stitching_.border;
-    const auto corner_of = [&](Index end) {
-      return end % 2 == 0 ? border[end / 2] : faces_.next(border[end / 2]);
-    };
-    const Lists ends_at = group_by(2 * count(border), soup_.vertex_count(),
-                                   [&](Index end) { return survey_.from(corner_of(end)); });
-    const std::vector<Index> spots =
-        indices_where(ends_at.size(), [&](Index spot) { return !ends_at[spot].empty(); });
-    const Bvh tree(count(spots), [&](Index i) { return Box(soup_.positions[spots[i]]); });
+  Index corner_of(Index end) const {
+    const Index side = stitching_.border[end / 2];
+    return end % 2 == 0 ? side : faces_.next(side);
+  }
 
-    return collect<Overlap>(count(border), [&](Index i, std::vector<Overlap>& out) {
-      const Index host = border[i];
-      const Vec3& start = soup_.corner_position(host);
-      const Vec3 along = soup_.side_vector(host);
-      // The widest gap that `measure` allows, and the way from a vertex to its spot.
-      const auto [gap, noise] = survey_.tolerance;
-      const double reach = std::clamp(along.norm() / 4, noise, gap) + 1e-14 * along.norm() +
-                           (survey_.has_shared_spots() ? gap : 0);
-      const double widest = reach * reach * along.squaredNorm();
-      const double middle = along.squaredNorm() / 2;
-      const double furthest = middle + reach * along.norm();
-      const Index from = survey_.from(host);
-      const Index to = survey_.to(host);
-      tree.search_segment(start, along, reach, [&](Index item) {
-        const Index spot = spots[item];
-        const Vec3 offset = soup_.positions[spot] - start;
-        if (std::abs(offset.dot(along) - middle) > furthest || spot == from || spot == to ||
-            offset.cross(along).squaredNorm() > widest)
-          return;
-        if (touches(faces_.face_of(host), spot)) return;
-        if (!follows_edge(soup_, spot, faces_.vertex(host), faces_.vertex(faces_.next(host))))
-          return;
-        for (const Index end : ends_at[spot])
-          if (const auto overlap = measure(host, border[end / 2], corner_of(end)))
-            out.push_back(*overlap);
-      });
+  /// The widest gap that `measure` allows, and the way from a vertex to its spot.
+  double reach_of(double length) const {
+    const auto [gap, noise] = survey_.tolerance;
+    return std::clamp(length / 4, noise, gap) + 1e-14 * length +
+           (survey_.has_shared_spots() ? gap : 0);
+  }
+
+  /// By host, ascending, and within that spot by spot.
+  std::vector<Overlap> find_overlaps() const {
+    const std::span<const Index> border = stitching_.border;
+    constexpr Index team_size = 8;
+    std::vector<std::vector<Overlap>> found(block_count(count(border)));
+    for_each_block(count(border), [&](Index block, Index begin, Index end) {
+      std::vector<Index> near;
+      for (Index i = begin; i < end; i += team_size) {
+        const std::span<const Index> team = border.subspan(i, std::min(team_size, end - i));
+        const bool are_gathered = gather_near(team, near);
+        for (const Index host : team)
+          find_along(host, are_gathered ? &near : nullptr, found[block]);
+      }
     });
+    return joined(found);
+  }
+
+  /// Sides that follow each other in a file mostly lie together, so one search can serve them all.
+  /// False if it would find too many spots.
+  bool gather_near(std::span<const Index> sides, std::vector<Index>& near) const {
+    constexpr std::size_t most_spots = 48;
+    Box around;
+    double longest = 0;
+    for (const Index side : sides) {
+      around.extend(soup_.corner_position(side)).extend(soup_.corner_position(faces_.next(side)));
+      longest = std::max(longest, soup_.side_vector(side).squaredNorm());
+    }
+    if (around.sizes().squaredNorm() > count(sides) * count(sides) * longest) return false;
+    const double reach = reach_of(std::sqrt(longest));
+    around = Box(around.min().array() - reach, around.max().array() + reach);
+    near.clear();
+    std::size_t seen = 0;
+    tree_.search([&](const Box& box) { return seen <= 4 * most_spots && touch(box, around); },
+                 [&](Index item) {
+                   ++seen;
+                   if (touch(Box(soup_.positions[spots_[item]]), around))
+                     near.push_back(spots_[item]);
+                 });
+    return seen <= 4 * most_spots && near.size() <= most_spots;
+  }
+
+  /// `near` holds all the spots that may lie on the host; if it is null, they are searched for.
+  void find_along(Index host, const std::vector<Index>* near, std::vector<Overlap>& found) const {
+    const Vec3& start = soup_.corner_position(host);
+    const Vec3 along = soup_.side_vector(host);
+    const double span = along.norm();
+    const Host line{host, start, along / span, span};
+    const double reach = reach_of(span);
+    const double widest = reach * reach * along.squaredNorm();
+    const double middle = along.squaredNorm() / 2;
+    const double furthest = middle + reach * span;
+    const Index from = survey_.from(host);
+    const Index to = survey_.to(host);
+    const auto consider = [&](Index spot) {
+      const Vec3 offset = soup_.positions[spot] - start;
+      if (offset.cross(along).squaredNorm() > widest || spot == from || spot == to ||
+          std::abs(offset.dot(along) - middle) > furthest || touches(faces_.face_of(host), spot) ||
+          !follows_edge(soup_, spot, faces_.vertex(host), faces_.vertex(faces_.next(host))))
+        return;
+      for (const Index end : ends_at_[spot])
+        if (const auto overlap = measure(line, stitching_.border[end / 2], corner_of(end)))
+          found.push_back(*overlap);
+    };
+    if (near != nullptr)
+      std::ranges::for_each(*near, consider);
+    else
+      tree_.search_segment(start, along, reach, [&](Index item) { consider(spots_[item]); });
   }
 
   bool touches(Index face, Index spot) const {
@@ -101,12 +155,10 @@ class Finder {
     return found != corners.end() && faces_.face_of(*found) == face;
   }
 
-  /// The overlap, if `corner` of `guest` lies inside `host` and the guest follows the host from
+  /// The overlap, if `corner` of `guest` lies inside the host and the guest follows the host from
   /// there.
-  std::optional<Overlap> measure(Index host, Index guest, Index corner) const {
-    const Vec3& start = soup_.corner_position(host);
-    const double span = soup_.side_vector(host).norm();
-    const Vec3 direction = soup_.side_vector(host) / span;
+  std::optional<Overlap> measure(const Host& line, Index guest, Index corner) const {
+    const auto& [host, start, direction, span] = line;
     const Vec3 near = soup_.corner_position(corner) - start;
     const Vec3 far = soup_.corner_position(corner == guest ? faces_.next(guest) : guest) - start;
     const double near_at = near.dot(direction);
@@ -134,8 +186,9 @@ class Finder {
   }
 
   /// For each shell, the share of its border's length that lies in overlaps.
-  std::vector<double> shared_border(std::vector<Overlap> overlaps) const {
-    if (std::ranges::none_of(overlaps, &Overlap::same_way)) return {};
+  std::vector<double> shared_border(const std::vector<Overlap>& found) const {
+    if (std::ranges::none_of(found, &Overlap::same_way)) return {};
+    std::vector<Overlap> overlaps = found;
     const auto sides = [](const Overlap& o) -> std::pair<Index, Index> {
       return std::minmax(o.junction.side, o.guest);
     };
@@ -156,6 +209,9 @@ class Finder {
   const Soup& soup_;
   const Faces& faces_;
   const Stitching& stitching_;
+  Lists ends_at_;  // each spot: 2i for the start of the i-th border side, 2i + 1 for its end
+  std::vector<Index> spots_;  // those that have any
+  Bvh tree_;
 };
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include "hem/core/geometry/crossings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "hem/core/geometry/bvh.h"
@@ -9,6 +12,9 @@
 
 namespace hem {
 namespace {
+
+/// Their number can be the square of the triangles'. Resolving so many takes some 40 GB.
+constexpr std::size_t most_crossings = 20'000'000;
 
 class CrossingFinder {
  public:
@@ -27,9 +33,16 @@ class CrossingFinder {
     descend({0, 0}, count(triangles_) > 1024 ? 512 : none,
             [&](NodePair pair) { tasks.push_back(pair); });
     std::vector<std::vector<Crossing>> found(tasks.size());
+    std::atomic<std::size_t> total = 0;
     run_tasks(count(tasks), [&](Index task) {
       tell(progress, "finding crossings", static_cast<double>(task) / count(tasks));
-      descend(tasks[task], Bvh::leaf_size, [&](NodePair leaves) { test(leaves, found[task]); });
+      descend(tasks[task], Bvh::leaf_size, [&](NodePair leaves) {
+        const std::size_t before = found[task].size();
+        test(leaves, found[task]);
+        if (found[task].size() > before && (total += found[task].size() - before) > most_crossings)
+          throw Error(fmt::format("more than {} million pairs of triangles cross",
+                                  most_crossings / 1'000'000));
+      });
     });
     std::vector<Crossing> all = joined(found);
     std::ranges::sort(all);

@@ -15,12 +15,22 @@ constexpr double slender_leaf = 50;
 
 constexpr std::size_t most_points = 3 * Bvh::leaf_size;
 
-bool is_slender(const Bvh::Node& leaf, std::span<const Vec3> points,
+/// Whether a leaf's box holds much more than its triangles: if they are slivers, or lie behind
+/// each other like the fins of a heat sink.
+bool needs_hull(const Bvh::Node& leaf, std::span<const Vec3> points,
                 std::span<const Triangle> triangles) {
   double area = 0;
-  for (const auto& [a, b, c] : triangles.subspan(leaf.begin, leaf.size()))
-    area += (points[b] - points[a]).cross(points[c] - points[a]).norm() / 2;
-  return (leaf.high - leaf.low).squaredNorm() > slender_leaf * area;
+  Vec3 facing = Vec3::Zero();  // their normals, each turned to agree
+  for (const auto& [a, b, c] : triangles.subspan(leaf.begin, leaf.size())) {
+    const Vec3 normal = (points[b] - points[a]).cross(points[c] - points[a]) / 2;
+    area += normal.norm();
+    facing += std::copysign(1, normal.dot(facing)) * normal;
+  }
+  const Vec3 sizes = leaf.high - leaf.low;
+  if (sizes.squaredNorm() > slender_leaf * area) return true;
+  const Vec3 shadows(sizes.y() * sizes.z(), sizes.z() * sizes.x(), sizes.x() * sizes.y());
+  return (facing.cwiseAbs().array() > shadows.array() + 0.1 * area).any() &&
+         facing.norm() > 0.9 * area;
 }
 
 /// The line that no point rises above, and that is lowest at `middle`: its value at 0 and its
@@ -112,7 +122,7 @@ double Hulls::Hull::squared_gap(const Vec3& point) const {
 Hulls::Hulls(const Bvh& tree, std::span<const Vec3> points, std::span<const Triangle> triangles)
     : nodes_(tree.nodes()), hull_of_(large_vector<Index>(nodes_.size(), none)) {
   const std::vector<Index> leaves = indices_where(count(nodes_), [&](Index n) {
-    return nodes_[n].is_leaf() && is_slender(nodes_[n], points, triangles);
+    return nodes_[n].is_leaf() && needs_hull(nodes_[n], points, triangles);
   });
   if (leaves.empty()) return;
   reserve_large(hulls_, 2 * leaves.size());

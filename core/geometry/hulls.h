@@ -7,9 +7,9 @@
 
 namespace hem {
 
-/// Bounds for the nodes of a box tree that stay tight where boxes do not: on long, slanting
-/// triangles, whose boxes all overlap, and on fans, which all come together in one place. Nodes
-/// without such triangles get none.
+/// Bounds for the nodes of a box tree that stay tight where boxes do not: on long or
+/// stacked triangles, whose boxes all overlap, and on fans, which all come together in one place.
+/// Nodes without such triangles get none.
 class Hulls {
  public:
   /// `triangles` are in the tree's order. The tree must outlive this.

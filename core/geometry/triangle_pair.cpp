@@ -88,7 +88,8 @@ bool triangles_cross(std::span<const Vec3> points, const Triangle& s, const Tria
       std::ranges::count_if(s, [&](Index v) { return std::ranges::count(t, v) > 0; });
   const Corners a = corners_of(points, s);
   const Corners b = corners_of(points, t);
-  if (std::apply(collinear, a) || std::apply(collinear, b)) return false;
+  const auto has_flat = [&] { return std::apply(collinear, a) || std::apply(collinear, b); };
+  if (shared >= 2 && has_flat()) return false;
   if (shared == 3) return true;
   if (shared == 2) {  // only if they are folded flat on to each other
     const std::size_t k = after(lone_corner(s, t, false));
@@ -103,7 +104,7 @@ bool triangles_cross(std::span<const Vec3> points, const Triangle& s, const Tria
   const Signs b_sides = sides_of(a, b);
   if (is_clear(b_sides)) return false;
   const Signs a_sides = b_sides == Signs{} ? b_sides : sides_of(b, a);
-  if (is_clear(a_sides)) return false;
+  if (is_clear(a_sides) || has_flat()) return false;
   if (shared == 1)
     return edge_meets(a, a_sides, after(lone_corner(s, t, true)), b) ||
            edge_meets(b, b_sides, after(lone_corner(t, s, true)), a);

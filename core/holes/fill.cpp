@@ -23,6 +23,10 @@ constexpr double opening_share = 0.01;
 /// On an arc of more sides, Delaunay's triangles get too low to survive rounding.
 constexpr std::size_t finely_drawn = 2000;
 
+/// A rim looks for its other side among about so many of the nearest. In a pile of cards, such as
+/// hair, all are near.
+constexpr Index most_rivals = 256;
+
 /// The faces, sorted into the pieces that hang together through vertices or rims.
 Partition pieces_along(const Soup& soup, std::span<const Rim> rims) {
   const Partition shells = components(soup);
@@ -181,13 +185,16 @@ class Filler {
       if (is_outer[a] == 0 || !is_single(a)) continue;
       const Rim& rim = rims_[a];
       std::pair best(rim.radius, none);
-      tree.search([&](const Box& box) { return box.exteriorDistance(rim.centre) <= best.first; },
-                  [&](Index b) {
-                    const Vec3 offset = rims_[b].centre - rim.centre;
-                    if (is_single(b) && (rims_[b].area + rim.area).norm() < rim.area.norm() / 2 &&
-                        offset.dot(rim.area.normalized()) > -0.02 * rim.radius)
-                      best = std::min(best, {offset.norm(), b});
-                  });
+      Index seen = 0;
+      // Returns how near the next must be to matter, with a little over for ties.
+      const auto consider = [&](Index b) {
+        const Vec3 offset = rims_[b].centre - rim.centre;
+        if (is_single(b) && (rims_[b].area + rim.area).norm() < rim.area.norm() / 2 &&
+            offset.dot(rim.area.normalized()) > -0.02 * rim.radius)
+          best = std::min(best, {offset.norm(), b});
+        return ++seen < most_rivals ? std::nextafter(1.001 * best.first * best.first, 1e300) : 0;
+      };
+      tree.nearest(rim.centre, consider(a), consider, [](Index) { return 0.0; });
       const Index b = best.second;
       if (b == none) continue;
       Cover band = cover_between(rim, rims_[b]);

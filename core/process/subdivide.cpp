@@ -27,6 +27,8 @@ class Refiner {
         adjacency_(faces_, faces_.vertices(), soup.vertex_count()),
         edges_(indices_where(faces_.corner_count(),
                              [&](Index side) { return adjacency_.is_last(side); })),
+        large_faces_(
+            indices_where(faces_.size(), [&](Index f) { return faces_.degree(f) > usual_degree; })),
         edge_of_(large_vector<Index>(faces_.corner_count())),
         first_edge_point_(soup.vertex_count()),
         first_face_point_(first_edge_point_ + count(edges_)),
@@ -37,11 +39,14 @@ class Refiner {
 
   Soup refined() const {
     Soup out{.lines = soup_.lines, .points = soup_.points};
+    const auto centres =
+        tabulate<Vec3>(count(large_faces_), [&](Index i) { return soup_.centre(large_faces_[i]); });
     out.positions = tabulate<Vec3>(point_count_, [&](Index point) -> Vec3 {
       if (is_unused(point)) return soup_.positions[point];
       Vec3 total = Vec3::Zero();
       stencil(point, [&](Index corner, double weight) {
-        total += weight * soup_.corner_position(corner);
+        total += weight * (is_centre(corner) ? centres[corner - faces_.corner_count()]
+                                             : soup_.corner_position(corner));
       });
       return total;
     });
@@ -55,7 +60,8 @@ class Refiner {
                           std::move(vertices)})
             : Faces::from_triangles(std::move(vertices));
     for (const Channel& channel : soup_.attributes)
-      out.attributes.set(refined(channel)).drop_unused_rows();
+      out.attributes.set(large_faces_.empty() ? refined(channel) : refined(with_centres(channel)))
+          .drop_unused_rows();
     return out;
   }
 
@@ -69,6 +75,28 @@ class Refiner {
   }
 
  private:
+  /// Every edge and vertex of a face needs its centre. That of a larger one is worked out once, and
+  /// is numbered on from the corners.
+  static constexpr Index usual_degree = 32;
+
+  bool is_centre(Index corner) const { return corner >= faces_.corner_count(); }
+  Index vertex_at(Index corner) const {
+    return is_centre(corner) ? soup_.vertex_count() + corner - faces_.corner_count()
+                             : faces_.vertex(corner);
+  }
+
+  Channel with_centres(Channel channel) const {
+    if (channel.domain != Domain::vertex && channel.domain != Domain::corner) return channel;
+    for (const Index face : large_faces_) {
+      std::vector<Weight> terms;
+      for (const Index corner : faces_.corners(face))
+        terms.push_back(
+            {soup_.element_at_corner(channel.domain, corner), 1.0 / faces_.degree(face)});
+      channel.rows.push_back(channel.add_blend(terms));
+    }
+    return channel;
+  }
+
   Index twin(Index side) const { return adjacency_.radial[side]; }
   bool is_sharp(Index side) const {
     return adjacency_.is_alone(side) || (!creases_.empty() && creases_[side] != 0);
@@ -106,6 +134,8 @@ class Refiner {
   }
 
   void face_stencil(Index face, double weight, const auto& add) const {
+    if (faces_.degree(face) > usual_degree)
+      return add(faces_.corner_count() + rank(large_faces_, face), weight);
     for (const Index corner : faces_.corners(face)) add(corner, weight / faces_.degree(face));
   }
 
@@ -182,8 +212,7 @@ class Refiner {
           channel, point_count_,
           [&](Index point, const auto& add) {
             if (is_unused(point)) return add(point, 1.0);
-            stencil(point,
-                    [&](Index corner, double weight) { add(faces_.vertex(corner), weight); });
+            stencil(point, [&](Index corner, double weight) { add(vertex_at(corner), weight); });
           },
           out);
     } else if (channel.domain == Domain::face) {
@@ -240,6 +269,7 @@ class Refiner {
   bool is_linear_, makes_quads_;
   Adjacency adjacency_;
   std::vector<Index> edges_;  // one side of each
+  std::vector<Index> large_faces_;
   std::vector<Index> edge_of_;
   Index first_edge_point_, first_face_point_, point_count_;
 };

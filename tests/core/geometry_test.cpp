@@ -47,7 +47,8 @@ TEST_CASE("a finely drawn outline gets few triangles that rounding could turn ov
   CHECK(count_lower(2e-6) < 100);
 }
 
-TEST_CASE("among fans and slivers, the tree finds the crossings and distances that all pairs do") {
+TEST_CASE(
+    "among fans, slivers and fins, the tree finds the crossings and distances that all pairs do") {
   std::mt19937 random(4);
   for (const double size : {1e-3, 1.0, 1e3}) {
     Soup soup;
@@ -63,6 +64,8 @@ TEST_CASE("among fans and slivers, the tree finds the crossings and distances th
         if (i > 0) soup.faces.push_back(std::array{hub, hub + i, hub + i + 1});
       }
     }
+    const Soup fins = moved(triangulated(prism(150, 0.5)), Eigen::Scaling(size / 2) * shared_turn);
+    soup = together({soup, fins});
     const std::span<const Triangle> triangles = soup.faces.triangles();
     std::vector<Crossing> expected;
     for (Index s = 0; s < count(triangles); ++s)
@@ -74,7 +77,7 @@ TEST_CASE("among fans and slivers, the tree finds the crossings and distances th
     const Surface surface(soup);
     for (Index i = 0, hint = 0; i < 100; ++i) {
       const Vec3 point =
-          soup.centre(4 * i) + size / (1 + i * i) * (random_turn(random) * Vec3::UnitX());
+          soup.centre(10 * i) + size / (1 + i * i) * (random_turn(random) * Vec3::UnitX());
       double least = std::numeric_limits<double>::infinity();
       for (const auto& [a, b, c] : triangles)
         least = std::min(least, distance_to_triangle(point, soup.positions[a], soup.positions[b],

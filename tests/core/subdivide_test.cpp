@@ -58,10 +58,23 @@ std::vector<ReferencePoint> by_opensubdiv(const Soup& soup, const SubdivideOptio
 
 }  // namespace
 
+TEST_CASE("the values on a large polygon are subdivided like its positions") {
+  Soup soup = with_uvs(prism(50, 0.8));
+  std::vector<double> heights;
+  for (const Vec3& p : soup.positions) heights.push_back(p.z());
+  soup.attributes.set(make_channel("height", Domain::vertex, 1, heights));
+  subdivide(soup, {.levels = 2});
+  CHECK(uvs_match_positions(soup));
+  const Channel& height = *soup.attributes.find("height");
+  CHECK_FALSE(any_index(soup.vertex_count(), [&](Index v) {
+    return std::abs(height.at(v)[0] - soup.positions[v].z()) > 1e-12;
+  }));
+}
+
 TEST_CASE("Catmull-Clark and Loop agree with OpenSubdiv, creases and borders included") {
   std::mt19937 random(3);
   for (const Scheme scheme : {Scheme::catmull_clark, Scheme::loop})
-    for (Soup soup : {box(), torus(6, 4), grid(3, 2), without(sphere(4), {0, 1})}) {
+    for (Soup soup : {box(), torus(6, 4), grid(3, 2), without(sphere(4), {0, 1}), prism(40)}) {
       if (scheme == Scheme::loop) soup = triangulated(soup);
       for (Vec3& p : soup.positions)
         for (double& x : p) x += static_cast<double>(random() % 100) / 1000;

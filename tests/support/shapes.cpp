@@ -61,6 +61,20 @@ Soup cone(Index rim) {
   return soup;
 }
 
+Soup prism(Index rim, double notch) {
+  Soup soup;
+  for (Index i = 0; i < rim; ++i) {
+    const double angle = 2 * std::numbers::pi * i / rim;
+    const Vec3 foot = (i % 2 == 0 ? 1 : notch) * Vec3(std::cos(angle), std::sin(angle), 0);
+    soup.positions.insert(soup.positions.end(), {foot, foot + Vec3::UnitZ()});
+    const Index next = (i + 1) % rim;
+    soup.faces.push_back(std::array{2 * i, 2 * next, 2 * next + 1, 2 * i + 1});
+  }
+  soup.faces.push_back(tabulate<Index>(rim, [&](Index i) { return 2 * (rim - 1 - i); }));
+  soup.faces.push_back(tabulate<Index>(rim, [](Index i) { return 2 * i + 1; }));
+  return soup;
+}
+
 Soup torus(Index around, Index across) {
   Soup soup;
   const auto at = [&](Index i, Index j) { return i % around * across + j % across; };

@@ -21,6 +21,10 @@ Soup sphere(Index rings, const Vec3& centre = Vec3::Zero(), double radius = 1);
 /// Triangles from a circle of `rim` vertices up to the tip, which comes last. It has no base.
 Soup cone(Index rim);
 
+/// A quad for each of `rim` sides, and two polygons as caps. Every other corner lies at the radius
+/// `notch` instead of 1.
+Soup prism(Index rim, double notch = 1);
+
 Soup torus(Index around, Index across);
 Soup moebius_band(Index quads);
 
