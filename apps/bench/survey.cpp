@@ -20,13 +20,14 @@ double peak_of_process() {
   return static_cast<double>(usage.ru_maxrss);
 }
 
-/// The best of up to three runs. Short ones are repeated. So are those that made the heap grow,
-/// which would pay for the memory of all the tasks after them.
+/// The least time and the most memory of up to three runs. Short ones are repeated. So are those
+/// that made the heap grow, which would pay for the memory of all the tasks after them.
 Timing measure(const Task& task, const Model& model) {
   Timing best{std::numeric_limits<double>::infinity()};
   for (int run = 0; run < 3; ++run) {
     const double before = peak_of_process();
-    best = std::ranges::min(best, task.run(model), {}, &Timing::seconds);
+    const auto [seconds, bytes] = task.run(model);
+    best = {std::min(best.seconds, seconds), std::max(best.bytes, bytes)};
     if (best.seconds > 0.1 && peak_of_process() < 1.01 * before) break;
   }
   return best;

@@ -35,6 +35,8 @@ int working_on(const Path& file, const std::function<int()>& work) {
     return work();
   } catch (const std::bad_alloc& failure) {
     throw Error(file.string() + ": " + cause_of(failure));
+  } catch (const TooLarge& failure) {
+    throw Error(file.string() + ": " + failure.what());
   }
 }
 

@@ -7,7 +7,7 @@
 
 namespace hem::cli {
 
-/// Runs `work`, and names the file if memory runs out.
+/// Runs `work`, and names the file if it is too large or memory runs out.
 int working_on(const Path& file, const std::function<int()>& work);
 
 /// Reads the input, and adapts it to the output.

@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #include <memory>
-#include "hem/core/base/error.h"
+
 #include "hem/core/base/index.h"
 
 namespace hem {
@@ -27,7 +27,7 @@ void require_room(double corners, double bytes_each) {
                                                         static_cast<double>(sysconf(_SC_PAGESIZE)));
   const double needed = corners * (bytes_to_check + bytes_each);
   if (!(needed <= room && corners <= most_elements))
-    throw Error(
+    throw TooLarge(
         fmt::format("the result would have {:.3g} corners and need {:.3g} GB; there is room for "
                     "{:.3g} GB, and a billion corners",
                     corners, needed / 1e9, room / 1e9));

@@ -3,14 +3,22 @@
 #include <cstddef>
 #include <vector>
 
+#include "hem/core/base/error.h"
+
 namespace hem {
 
 /// Asks for huge pages behind memory that is about to be filled. On large meshes, faulting in small
 /// pages costs more than the work done on them.
 void expect_to_fill(const void* data, std::size_t bytes);
 
-/// Throws Error, at once, if a mesh of so many corners could not be made and checked in the memory
-/// that this process may have. `bytes_each` is what its attributes add to each.
+/// Work that is beyond a limit on size.
+class TooLarge : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Throws TooLarge, at once, if a mesh of so many corners could not be made and checked in the
+/// memory that this process may have. `bytes_each` is what its attributes add to each.
 void require_room(double corners, double bytes_each);
 
 template <class T>

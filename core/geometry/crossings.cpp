@@ -40,8 +40,8 @@ class CrossingFinder {
         const std::size_t before = found[task].size();
         test(leaves, found[task]);
         if (found[task].size() > before && (total += found[task].size() - before) > most_crossings)
-          throw Error(fmt::format("more than {} million pairs of triangles cross",
-                                  most_crossings / 1'000'000));
+          throw TooLarge(fmt::format("more than {} million pairs of triangles cross",
+                                     most_crossings / 1'000'000));
       });
     });
     std::vector<Crossing> all = joined(found);
