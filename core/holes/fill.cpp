@@ -268,8 +268,12 @@ class Filler {
       points.insert(points.end(), cover.points.begin(), cover.points.end());
     }
     const auto added = tabulate<Index>(count(owners), [&](Index i) { return given + i; });
-    for (const auto& [low, high] : find_crossings_near(points, triangles, added, progress_))
-      if (low < given && high >= given) smoothed[owners[high - given]].cover.reset();
+    try {
+      for (const auto& [low, high] : find_crossings_near(points, triangles, added, progress_))
+        if (low < given && high >= given) smoothed[owners[high - given]].cover.reset();
+    } catch (const TooLarge&) {
+      return;  // none is known to be clear
+    }
     for (const Index h : bulging)
       if (smoothed[h].cover) holes_[h] = std::move(smoothed[h]);
   }

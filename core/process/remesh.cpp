@@ -18,6 +18,7 @@ class Remesher {
  public:
   Remesher(const Workpiece& surface, double edge_length)
       : surface_(surface),
+        projector_(surface),
         work_(surface),
         longest_(std::pow(4 * edge_length / 3, 2)),
         shortest_(std::pow(0.8 * edge_length, 2)) {}
@@ -33,7 +34,7 @@ class Remesher {
     }
     widen_angles();
     relax();
-    return resampling_patch(work_, surface_);
+    return resampling_patch(work_, projector_);
   }
 
  private:
@@ -113,7 +114,7 @@ class Remesher {
   /// it.
   Vec3 land(Index vertex, const Vec3& goal) {
     const Place place =
-        project(surface_, work_.corners[work_.first_corners[vertex]].source / 3, goal);
+        projector_.project(work_.corners[work_.first_corners[vertex]].source / 3, goal);
     work_.for_each_corner(vertex, [&](Index c) { work_.corners[c].source = 3 * place.face; });
     return place.point;
   }
@@ -225,6 +226,7 @@ class Remesher {
   }
 
   const Workpiece& surface_;
+  Projector projector_;
   Workpiece work_;
   double longest_, shortest_;  // squared
 };

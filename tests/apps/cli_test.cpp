@@ -111,6 +111,15 @@ TEST_CASE("a write that runs out of room leaves the old file whole, even if it i
   CHECK(scratch.run("hem repair a.obj -o a.obj && hem check a.obj").status == 0);
 }
 
+TEST_CASE("work that is too large is refused, with the name of its file") {
+  const Scratch scratch;
+  write_model(make_model(box()), scratch / "a.obj");
+  const Outcome outcome = scratch.run("hem subdivide a.obj -o b.obj --levels 16");
+  CHECK(outcome.status == 2);
+  CHECK(has(outcome.err, "a.obj: the result would have"));
+  CHECK(scratch.file_count() == 1);
+}
+
 TEST_CASE("convert keeps defects, and says in one line what the format drops") {
   const Scratch scratch;
   const Outcome outcome = scratch.run("hem convert \"$SOURCE/examples/lighthouse.obj\" -o a.stl");

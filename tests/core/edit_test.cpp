@@ -1,5 +1,3 @@
-#include <numbers>
-
 #include "hem/core/check/check.h"
 #include "hem/core/mesh/query.h"
 #include "hem/core/script/run.h"
@@ -314,11 +312,8 @@ TEST_CASE("mending one defect, or one kind, leaves the others") {
 
 /// Of radius 1 in the plane z = 0, with UVs.
 Soup regular_polygon(Index corners) {
-  Soup soup;
-  for (Index i = 0; i < corners; ++i) {
-    const double angle = 2 * std::numbers::pi * i / corners;
-    soup.positions.emplace_back(std::cos(angle), std::sin(angle), 0);
-  }
+  Soup soup{.positions = cone(corners).positions};
+  soup.positions.pop_back();
   soup.faces.push_back(tabulate<Index>(corners, std::identity{}));
   return with_uvs(std::move(soup));
 }

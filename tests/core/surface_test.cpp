@@ -270,6 +270,25 @@ TEST_CASE("any faces at all become a manifold that a second repair leaves alone"
   }
 }
 
+TEST_CASE("stray faces through an unwelded surface leave a manifold that needs no more repair") {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    Soup soup = seed % 2 == 0 ? sphere(4) : triangulated(torus(5, 4));
+    const auto any_vertex = [&] { return static_cast<Index>(random() % soup.vertex_count()); };
+    soup = without(soup, random_picks(random, soup.faces.size(), 0.05));
+    for (Index left = 1 + seed % 5; left > 0; --left) {
+      const Index side = random() % soup.faces.corner_count();
+      soup.faces.push_back(std::array{soup.faces.vertex(side),
+                                      soup.faces.vertex(soup.faces.next(side)), any_vertex()});
+    }
+    soup = unwelded(soup);
+    CHECK(repair_surface(soup).settled);
+    CHECK_NOTHROW(build(soup));
+    CHECK(repair_surface(soup).mended.summary() == "");
+  }
+}
+
 TEST_CASE("surface repair does not depend on the number of threads") {
   std::mt19937 random(1);
   const Soup whole = sphere(120);
