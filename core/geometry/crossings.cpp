@@ -39,7 +39,9 @@ class CrossingFinder {
       descend(tasks[task], Bvh::leaf_size, [&](NodePair leaves) {
         const std::size_t before = found[task].size();
         test(leaves, found[task]);
-        if (found[task].size() > before && (total += found[task].size() - before) > most_crossings)
+        if (found[task].size() == before) return;
+        total += found[task].size() - before;
+        if (total > most_crossings)
           throw TooLarge(fmt::format("more than {} million pairs of triangles cross",
                                      most_crossings / 1'000'000));
       });

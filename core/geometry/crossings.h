@@ -13,6 +13,7 @@ using Crossing = std::array<Index, 2>;
 
 /// All pairs of triangles that have a point in common other than a vertex or edge that they share,
 /// exactly and in order. The triangles must be finite, and those without area cross nothing.
+/// Throws TooLarge if there are tens of millions.
 std::vector<Crossing> find_crossings(std::span<const Vec3> points,
                                      std::span<const Triangle> triangles,
                                      const Progress& progress = {});
