@@ -3,27 +3,72 @@
 #include <algorithm>
 #include <atomic>
 
-namespace hem {
+#include "hem/core/base/lists.h"
 
-void Bvh::split(std::vector<Centre> centres) {
+namespace hem {
+namespace {
+
+/// So many items are enough to choose a cut.
+constexpr Index sample_size = 24;
+
+bool is_lopsided(Index first, Index all) { return std::min(first, all - first) <= all / 8; }
+
+}  // namespace
+
+void Bvh::split(std::vector<Centre> centres, std::span<const Index> teams) {
   nodes_ = std::make_unique_for_overwrite<Node[]>(centres.size());  // NOLINT(*-avoid-c-arrays)
   expect_to_fill(nodes_.get(), centres.size() / 3 * sizeof(Node));
   node_count_ = 1;
-  split(0, 0, count(centres), centres.data());
+  split(0, 0, count(centres), centres.data(), teams);
   items_ = tabulate<Index>(count(centres), [&](Index i) { return centres[i].item; });
 }
 
-void Bvh::split(Index node, Index begin, Index end, Centre* const centres) {
+void Bvh::split(Index node, Index begin, Index end, Centre* const centres,
+                std::span<const Index> teams) {
   Node& made = nodes_[node];
   made.begin = begin;
   made.end = end;
   if (made.is_leaf()) return;
 
-  // A sample is enough to choose the cut: across the longest axis, at the mean.
+  const std::span own(centres + begin, centres + end);
+  Index first = teams.empty() ? 0 : part_by_team(own, teams);
+  if (is_lopsided(first, made.size())) first = part_by_place(own);
+  const Index middle = begin + first;
+
+  made.first_child = std::atomic_ref(node_count_).fetch_add(2, std::memory_order_relaxed);
+  const auto split_child = [&](Index which) {
+    split(made.first_child + which, which == 0 ? begin : middle, which == 0 ? middle : end, centres,
+          teams);
+  };
+  if (made.size() > block_size) return run_tasks(2, split_child);
+  split_child(0);
+  split_child(1);
+}
+
+/// Puts the largest team first, if it has a fair share, and returns its size.
+Index Bvh::part_by_team(std::span<Centre> centres, std::span<const Index> teams) {
+  const Index size = count(centres);
+  if (size < 2 * sample_size) return 0;
+  std::array<Index, sample_size> sample;
+  for (Index i = 0; i < sample_size; ++i)  // unevenly, since files repeat patterns
+    sample[i] = teams[centres[size / sample_size * i + i * i % 7 % (size / sample_size)].item];
+  std::ranges::sort(sample);
+  std::pair<Index, Index> largest(0, none);
+  for_each_run(sample, std::identity{}, [&](std::span<const Index> run) {
+    if (run[0] != none) largest = std::max(largest, {count(run), run[0]});
+  });
+  if (is_lopsided(largest.first, sample_size)) return 0;
+  return size - count(std::ranges::partition(
+                    centres, [&](const Centre& c) { return teams[c.item] == largest.second; }));
+}
+
+/// Cuts across the longest axis, at the mean. Returns how many come first.
+Index Bvh::part_by_place(std::span<Centre> centres) {
+  const Index size = count(centres);
   Eigen::AlignedBox3f spread;
   Eigen::Vector3f total = Eigen::Vector3f::Zero();
   float samples = 0;
-  for (Index i = begin, step = 1 + made.size() / 24; i < end; i += step, ++samples) {
+  for (Index i = 0, step = 1 + size / sample_size; i < size; i += step, ++samples) {
     spread.extend(centres[i].point);
     total += centres[i].point;
   }
@@ -31,28 +76,17 @@ void Bvh::split(Index node, Index begin, Index end, Centre* const centres) {
   spread.sizes().maxCoeff(&axis);
   const float cut = total[axis] / samples;
 
-  Index middle = begin;
-  for (Index i = begin; i < end; ++i) {  // without a branch, which would often be mispredicted
-    const Centre centre = centres[i];
-    centres[i] = centres[middle];
-    centres[middle] = centre;
-    middle += centre.point[axis] < cut ? 1 : 0;
+  Index first = 0;
+  for (Centre& slot : centres) {  // without a branch, which would often be mispredicted
+    const Centre centre = slot;
+    slot = centres[first];
+    centres[first] = centre;
+    first += centre.point[axis] < cut ? 1 : 0;
   }
-  if (std::min(middle - begin, end - middle) <= made.size() / 8) {
-    middle = begin + made.size() / 2;
-    std::nth_element(
-        centres + begin, centres + middle, centres + end,
-        [axis](const Centre& a, const Centre& b) { return a.point[axis] < b.point[axis]; });
-  }
-
-  made.first_child = std::atomic_ref(node_count_).fetch_add(2, std::memory_order_relaxed);
-  const auto split_child = [&](Index which) {
-    split(made.first_child + which, which == 0 ? begin : middle, which == 0 ? middle : end,
-          centres);
-  };
-  if (made.size() > block_size) return run_tasks(2, split_child);
-  split_child(0);
-  split_child(1);
+  if (!is_lopsided(first, size)) return first;
+  std::ranges::nth_element(centres, centres.begin() + size / 2, {},
+                           [axis](const Centre& c) { return c.point[axis]; });
+  return size / 2;
 }
 
 void Bvh::grow(Index item, const Box& box) {

@@ -37,16 +37,21 @@ class Bvh {
     bool is_leaf() const { return size() <= leaf_size; }
   };
 
-  /// Over `box_of(0)` to `box_of(size - 1)`.
+  /// Over `box_of(0)` to `box_of(size - 1)`. Items with the same entry in `teams`, other than
+  /// `none`, get branches of their own even where they lie among others.
   template <class BoxOf>
-  Bvh(Index size, const BoxOf& box_of) {
+  Bvh(Index size, const BoxOf& box_of, std::span<const Index> teams = {}) {
     if (size == 0) return;
     const Vec3 origin = Box(box_of(size / 2)).center();  // floats are finest around it
-    split(tabulate<Centre>(size, [&](Index i) {
-      return Centre{
-          (Box(box_of(i)).center() - origin).cwiseMin(1e36).cwiseMax(-1e36).template cast<float>(),
-          i};
-    }));
+    split(tabulate<Centre>(size,
+                           [&](Index i) {
+                             return Centre{(Box(box_of(i)).center() - origin)
+                                               .cwiseMin(1e36)
+                                               .cwiseMax(-1e36)
+                                               .template cast<float>(),
+                                           i};
+                           }),
+          teams);
     refit(box_of);
   }
 
@@ -151,8 +156,10 @@ class Bvh {
     Index item;
   };
 
-  void split(std::vector<Centre> centres);
-  void split(Index node, Index begin, Index end, Centre* centres);
+  void split(std::vector<Centre> centres, std::span<const Index> teams);
+  void split(Index node, Index begin, Index end, Centre* centres, std::span<const Index> teams);
+  static Index part_by_team(std::span<Centre> centres, std::span<const Index> teams);
+  static Index part_by_place(std::span<Centre> centres);
   void refit_branches();
 
   std::unique_ptr<Node[]> nodes_;  // NOLINT(*-avoid-c-arrays): left untouched until filled

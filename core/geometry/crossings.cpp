@@ -20,7 +20,9 @@ class CrossingFinder {
  public:
   CrossingFinder(std::span<const Vec3> points, std::span<const Triangle> triangles)
       : points_(points),
-        tree_(count(triangles), [&](Index t) { return box_of(points, triangles[t]); }),
+        tree_(
+            count(triangles), [&](Index t) { return box_of(points, triangles[t]); },
+            find_hubs(triangles, count(points))),
         nodes_(tree_.nodes()),
         triangles_(tabulate<Triangle>(count(triangles),
                                       [&](Index i) { return triangles[tree_.items()[i]]; })),
@@ -102,8 +104,18 @@ class CrossingFinder {
   void test(NodePair leaves, std::vector<Crossing>& found) const {
     const Bvh::Node& a = nodes_[leaves[0]];
     const Bvh::Node& b = nodes_[leaves[1]];
+    const auto reaching = [&](const Bvh::Node& leaf, Index other) {
+      return &a == &b ? ~0U
+                      : hulls_.may_reach(
+                            points_, std::span(triangles_).subspan(leaf.begin, leaf.size()), other);
+    };
+    const unsigned in_a = reaching(a, leaves[1]);
+    const unsigned in_b = in_a == 0 ? 0 : reaching(b, leaves[0]);
+    if (in_b == 0) return;
     for (Index i = a.begin; i < a.end; ++i) {
-      unsigned others = touching(i, b.begin) & ((1U << (&a == &b ? i - a.begin : b.size())) - 1);
+      if ((in_a >> (i - a.begin) & 1) == 0) continue;
+      unsigned others =
+          in_b & touching(i, b.begin) & ((1U << (&a == &b ? i - a.begin : b.size())) - 1);
       if (others == 0) continue;
       const Screen screen(points_, triangles_[i]);
       for (; others != 0; others &= others - 1) {

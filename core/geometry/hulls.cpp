@@ -33,6 +33,15 @@ bool needs_hull(const Bvh::Node& leaf, std::span<const Vec3> points,
          facing.norm() > 0.9 * area;
 }
 
+/// A box around the unit directions that lead from a vertex into its triangle.
+Box directions_from(Index vertex, std::span<const Vec3> points, const Triangle& t) {
+  const auto [hub, b, c] = corners_of(points, starting_at(t, vertex));
+  const Vec3 u = (b - hub).stableNormalized();
+  const Vec3 v = (c - hub).stableNormalized();
+  const double bulge = (u - v).squaredNorm() / 4 + hull_margin;  // of the arc over its chord
+  return {u.cwiseMin(v).array() - bulge, u.cwiseMax(v).array() + bulge};
+}
+
 /// The line that no point rises above, and that is lowest at `middle`: its value at 0 and its
 /// slope. That is the edge of their convex hull there, which a few steps of the simplex method
 /// find.
@@ -55,6 +64,18 @@ std::pair<double, double> line_over(std::span<const Vec3> points, const Vec3& up
 }
 
 }  // namespace
+
+std::vector<Index> find_hubs(std::span<const Triangle> triangles, Index vertex_count) {
+  constexpr Index many = 64;
+  std::vector<Index> uses = large_vector<Index>(vertex_count);
+  for (const Triangle& t : triangles)
+    for (const Index vertex : t) ++uses[vertex];
+  if (!any_index(vertex_count, [&](Index v) { return uses[v] > many; })) return {};
+  return tabulate<Index>(count(triangles), [&](Index t) {
+    const Index hub = std::ranges::max(triangles[t], {}, [&](Index v) { return uses[v]; });
+    return uses[hub] > many ? hub : none;
+  });
+}
 
 void Hulls::Hull::fit(const Vec3& along, const Vec3& beside, std::span<const Vec3> points) {
   axes.row(0) = along.normalized();
@@ -99,7 +120,7 @@ Hulls::Vertices Hulls::Hull::vertices_seen_from(const Hull& other) const {
 }
 
 /// Whether all the points, as seen from here, lie beyond one of the six faces.
-bool Hulls::Hull::is_clear_of(const Vertices& points) const {
+bool Hulls::Hull::is_clear_of(const auto& points) const {
   const auto x = points.col(0);
   const double margin = hull_margin * points.abs().maxCoeff();
   for (int k = 0; k < 2; ++k)
@@ -107,6 +128,19 @@ bool Hulls::Hull::is_clear_of(const Vertices& points) const {
         (-points.col(k + 1) - lower.slope[k] * x).minCoeff() > lower.value[k] + margin)
       return true;
   return x.maxCoeff() < -margin || x.minCoeff() > length + margin;
+}
+
+unsigned Hulls::Hull::reached_by(std::span<const Vec3> points,
+                                 std::span<const Triangle> triangles) const {
+  const auto is_clear = [&](const Triangle& t) {
+    if (std::ranges::count(t, hub) > 0) return !touch(directions, directions_from(hub, points, t));
+    Eigen::Array33d corners;
+    for (int k = 0; k < 3; ++k) corners.row(k) = axes * (points[t[k]] - origin);
+    return is_clear_of(corners);
+  };
+  unsigned bits = 0;
+  for (Index i = 0; i < count(triangles); ++i) bits |= (is_clear(triangles[i]) ? 0U : 1U) << i;
+  return bits;
 }
 
 double Hulls::Hull::squared_gap(const Vec3& point) const {
@@ -166,13 +200,7 @@ Hulls::Hull Hulls::around(std::span<const Vec3> points, std::span<const Triangle
                             [v](const Triangle& t) { return std::ranges::count(t, v) > 0; }))
       hull.hub = v;
   if (hull.hub == none) return hull;
-  for (const Triangle& t : triangles) {
-    const auto [hub, b, c] = corners_of(points, starting_at(t, hull.hub));
-    const Vec3 u = (b - hub).stableNormalized();
-    const Vec3 v = (c - hub).stableNormalized();
-    const double bulge = (u - v).squaredNorm() / 4 + hull_margin;  // of the arc over its chord
-    hull.directions.extend(Box(u.cwiseMin(v).array() - bulge, u.cwiseMax(v).array() + bulge));
-  }
+  for (const Triangle& t : triangles) hull.directions.extend(directions_from(hull.hub, points, t));
   return hull;
 }
 

@@ -7,6 +7,10 @@
 
 namespace hem {
 
+/// For each triangle, the vertex with the most triangles, if that has very many, or else `none`.
+/// Empty if there is no such vertex. Hulls need fans that lie on each other in separate branches.
+std::vector<Index> find_hubs(std::span<const Triangle> triangles, Index vertex_count);
+
 /// Bounds for the nodes of a box tree that stay tight where boxes do not: on long or
 /// stacked triangles, whose boxes all overlap, and on fans, which all come together in one place.
 /// Nodes without such triangles get none.
@@ -19,6 +23,12 @@ class Hulls {
   bool may_cross(Index a, Index b) const {
     return touch(nodes_[a].bounds(), nodes_[b].bounds()) &&
            (std::min(hull_of_[a], hull_of_[b]) == none || !are_apart(a, b));
+  }
+
+  /// A bit for each of a few triangles that may cross any below a node.
+  unsigned may_reach(std::span<const Vec3> points, std::span<const Triangle> triangles,
+                     Index node) const {
+    return hull_of_[node] == none ? ~0U : hulls_[hull_of_[node]].reached_by(points, triangles);
   }
 
   /// No more than the squared distance from a point to the triangles below a node.
@@ -45,7 +55,8 @@ class Hulls {
 
     void fit(const Vec3& along, const Vec3& beside, std::span<const Vec3> points);
     Vertices vertices_seen_from(const Hull& other) const;
-    bool is_clear_of(const Vertices& points) const;
+    bool is_clear_of(const auto& points) const;
+    unsigned reached_by(std::span<const Vec3> points, std::span<const Triangle> triangles) const;
     double squared_gap(const Vec3& point) const;
   };
 

@@ -19,6 +19,11 @@ bool subtracts_exactly(const Vec2& a, const Vec2& b) {
   return (a - (difference + taken)) + (taken - b) == Vec2::Zero();
 }
 
+/// As the sides of an extruded wall do, which therefore lie in one plane.
+bool run_along_one_axis(const Vec3& u, const Vec3& v) {
+  return ((u.array() == 0) && (v.array() == 0)).count() >= 2;
+}
+
 int order_of(double a, double b) { return static_cast<int>(a > b) - static_cast<int>(a < b); }
 
 }  // namespace
@@ -52,6 +57,8 @@ int orientation(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& p) {
     return sign;
   if (((u.array() == 0) && (v.array() == 0) && (w.array() == 0)).any()) return 0;
   if (p == a || p == b || p == c || a == b || a == c || b == c) return 0;
+  if (run_along_one_axis(u, p - c) || run_along_one_axis(v, p - b) || run_along_one_axis(w, c - b))
+    return 0;
   return exact_normal(a, b, c).dot(ExactVec::of(p) - ExactVec::of(a)).sign();
 }
 

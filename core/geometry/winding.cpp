@@ -56,15 +56,29 @@ std::vector<std::vector<Winding>> find_windings(std::span<const Vec3> points,
   // shell's box, since it winds around nothing else.
   const std::vector<Box> boxes = shell_boxes(points, triangles, shells);
   const Bvh tree(count(probes), [&](Index p) { return Box(probes[p].rounded()); });
+  // The box of a small shell mostly holds one probe at most, which saves its triangles the search.
+  struct Held {
+    Index size = 0, probe = none;
+  };
+  const auto held = tabulate<Held>(count(boxes), [&](Index shell) {
+    Held found;
+    tree.search([&](const Box& box) { return found.size < 2 && touch(box, boxes[shell]); },
+                [&](Index p) {
+                  if (boxes[shell].contains(probes[p].rounded())) found = {found.size + 1, p};
+                });
+    return found;
+  });
   const std::vector<Hit> hits = collect<Hit>(count(triangles), [&](Index t, std::vector<Hit>& out) {
     const Index shell = shells.class_of[t];
     Box shadow = box_of(points, triangles[t]);
     shadow.min().x() = boxes[shell].min().x();
-    tree.search_box(shadow, [&](Index p) {
+    const auto aim = [&](Index p) {
       if (!shadow.contains(probes[p].rounded())) return;
       if (const int turns = ray_crossing(corners_of(points, triangles[t]), probes[p]))
         out.push_back({p, {shell, turns}});
-    });
+    };
+    if (held[shell].size == 1) aim(held[shell].probe);
+    if (held[shell].size > 1) tree.search_box(shadow, aim);
   });
 
   const Lists hits_of =

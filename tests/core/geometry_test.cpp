@@ -28,6 +28,30 @@ TEST_CASE("orientation is exact where two products round to the same number") {
   CHECK(orientation(Vec2(1, 2), Vec2(big + 2, big + 1), Vec2(2 * big + 3, 2 * big)) == 0);
 }
 
+TEST_CASE("the corners of an upright wall lie in one plane, unless one leans by an ulp") {
+  std::array<Vec3, 4> wall{{{0.1, 0.7, 0.3}, {0.1, 0.7, 1.9}, {2.3, 1.1, 0.2}, {2.3, 1.1, 1.7}}};
+  for (const bool leans : {false, true}) {
+    if (leans) wall[3].x() = std::nextafter(wall[3].x(), 3.0);
+    std::array<Index, 4> order{0, 1, 2, 3};
+    do
+      CHECK((orientation(wall[order[0]], wall[order[1]], wall[order[2]], wall[order[3]]) != 0) ==
+            leans);
+    while (std::ranges::next_permutation(order).found);
+  }
+}
+
+TEST_CASE("a tree gives fans that lie on each other branches of their own") {
+  const Soup soup =
+      together({cone(500), moved(cone(500), Transform(Eigen::Translation3d(0, 0, 1e-4)))});
+  const std::span<const Triangle> triangles = soup.faces.triangles();
+  const std::vector<Index> hubs = find_hubs(triangles, soup.vertex_count());
+  const Bvh tree(
+      count(triangles), [&](Index t) { return box_of(soup.positions, triangles[t]); }, hubs);
+  for (const Bvh::Node& node : tree.nodes().subspan(1))
+    for (Index i = node.begin; i < node.end; ++i)
+      REQUIRE(tree.items()[i] / 500 == tree.items()[node.begin] / 500);
+}
+
 TEST_CASE("a finely drawn outline gets few triangles that rounding could turn over") {
   std::vector<Vec3> ring;
   for (Index i = 0; i < 20'000; ++i) {
@@ -59,7 +83,7 @@ TEST_CASE(
                                Eigen::Translation3d(0, 1e-3 * fan, fan == 4 ? 1e-4 : 0);
       const Index hub = soup.vertex_count();
       soup.positions.emplace_back(placed * Vec3(-1, 0, 0));
-      for (Index i = 0; i <= 60; ++i) {
+      for (Index i = 0; i <= 80; ++i) {
         soup.positions.emplace_back(placed * Vec3(1, 1e-3 * (50 * fan + i), 0));
         if (i > 0) soup.faces.push_back(std::array{hub, hub + i, hub + i + 1});
       }
