@@ -1,8 +1,8 @@
 #include "hem/core/solid/slabs.h"
 
-#include "hem/core/geometry/triangle.h"
 #include "hem/core/geometry/triangle_pair.h"
 #include "hem/core/geometry/winding.h"
+#include "hem/core/solid/offsets.h"
 #include "hem/core/soup/adjacency.h"
 #include "hem/core/soup/measure.h"
 #include "hem/core/soup/positions.h"
@@ -91,43 +91,38 @@ std::vector<Index> find_visible_sheets(const Soup& soup, const Partition& shells
   return filter(open, [&](Index t) { return is_visible[shells.class_of[t]]; });
 }
 
-Slabs add_slabs(const Soup& soup, std::span<const Index> triangles, double thickness,
+Slabs add_slabs(const Soup& soup, std::span<const Index> triangles, double thickness, double grain,
                 Patch& patch) {
   const auto old_corner = [&](Index c) { return 3 * triangles[c / 3] + c % 3; };
-  const Faces faces = Faces::from_triangles(tabulate<Index>(
-      3 * count(triangles), [&](Index c) { return soup.faces.vertex(old_corner(c)); }));
-  const auto normal = [&](Index c) -> Vec3 {
-    return soup.area_vector(triangles[c / 3]).normalized();
-  };
+  const Soup own{.positions = soup.positions,
+                 .faces = Faces::from_triangles(tabulate<Index>(3 * count(triangles), [&](Index c) {
+                   return soup.faces.vertex(old_corner(c));
+                 }))};
+  const Faces& faces = own.faces;
+  const auto normals = tabulate<Vec3>(
+      faces.size(), [&](Index t) -> Vec3 { return own.area_vector(t).normalized(); });
 
   // No offset suits both faces of a fold, so a fold is a border of two slabs.
   const Adjacency adjacency(faces, faces.vertices(), soup.vertex_count());
   const auto is_joined = [&](Index side) {
     const Index twin = adjacency.radial[side];
     return adjacency.is_pair(side) && faces.vertex(twin) != faces.vertex(side) &&
-           normal(side).dot(normal(twin)) > -0.95;
+           normals[side / 3].dot(normals[twin / 3]) > -0.95;
   };
   DisjointSets sets(faces.corner_count());
-  for (Index side = 0; side < faces.corner_count(); ++side)
+  parallel_for(faces.corner_count(), [&](Index side) {
     if (is_joined(side)) sets.join(side, faces.next(adjacency.radial[side]));
+  });
   const Partition fans(sets.leaders());
 
-  std::vector<Vec3> offsets(fans.size(), Vec3::Zero());
-  std::vector<double> angles(fans.size());
-  for (Index c = 0; c < faces.corner_count(); ++c) {
-    const double angle = angle_between(soup.side_vector(old_corner(c)),
-                                       -soup.side_vector(old_corner(faces.previous(c))));
-    offsets[fans.class_of[c]] -= angle * normal(c);
-    angles[fans.class_of[c]] += angle;
-  }
+  const Partition sheets = components(own);
+  const std::vector<Vec3> offsets = find_offsets(own, sheets, fans, thickness, grain);
   std::vector<Index> fronts;
   std::vector<Index> backs;
   for (Index fan = 0; fan < fans.size(); ++fan) {
     const Index vertex = faces.vertex(fans.leaders[fan]);
-    const double cosine = std::fmax(offsets[fan].norm() / angles[fan], 0.5);  // creases go deeper
     fronts.push_back(patch.copy_vertex(vertex));
-    backs.push_back(patch.add_vertex(
-        soup.positions[vertex] + thickness / cosine * offsets[fan].normalized(), {{vertex, 1}}));
+    backs.push_back(patch.add_vertex(soup.positions[vertex] + offsets[fan], {{vertex, 1}}));
   }
 
   const auto front = [&](Index c) {
@@ -144,7 +139,7 @@ Slabs add_slabs(const Soup& soup, std::span<const Index> triangles, double thick
       patch.add_turned_face(triangles[t], std::array{front(next), back(side), back(next)});
     }
   }
-  return {component_count({.positions = soup.positions, .faces = faces}), std::move(backs)};
+  return {sheets.size(), std::move(backs)};
 }
 
 }  // namespace hem

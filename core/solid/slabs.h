@@ -25,7 +25,8 @@ struct Slabs {
 };
 
 /// Adds to `patch` closed slabs on vertices of their own, whose fronts are copies of these
-/// triangles.
-Slabs add_slabs(const Soup& soup, std::span<const Index> triangles, double thickness, Patch& patch);
+/// triangles. `grain` is how far rounding may move a position.
+Slabs add_slabs(const Soup& soup, std::span<const Index> triangles, double thickness, double grain,
+                Patch& patch);
 
 }  // namespace hem

@@ -124,6 +124,29 @@ TEST_CASE("a visible sheet becomes a slab, and a buried one goes") {
   expect_solid(together({grid(1, 1), box({-1, -1, -1}, {2, 2, 2})}), 27, 1);
 }
 
+TEST_CASE("a sheet that is rougher than it is thick becomes one slab, with a back like its front") {
+  constexpr double thickness = 8;
+  std::mt19937 random(5);
+  Soup relief = triangulated(grid(30, 30));
+  for (Vec3& p : relief.positions) p.z() = std::uniform_real_distribution(0.0, 0.4)(random);
+  const Soup solid = solid_from(relief, thickness);
+  CHECK(solid.vertex_count() == 2 * relief.vertex_count());
+  CHECK(volume(solid) == about(30 * 30 * thickness, 0.05));
+}
+
+TEST_CASE("a polygon whose triangles are as low as rounding is thickened without tangles") {
+  constexpr Index sides = 20'000;
+  Soup disc;
+  for (Index i = 0; i < sides; ++i) {
+    const double angle = 2 * std::numbers::pi * i / sides;
+    disc.positions.emplace_back(0.8 * std::cos(angle), std::sin(angle), 0.6 * std::cos(angle));
+  }
+  disc.faces.push_back(tabulate<Index>(sides, std::identity{}));
+  const SolidReport report = repair_solid(disc, {.thickness = 0.01, .precision = {true}});
+  CHECK(report.was_uncrossed);
+  CHECK(volume(disc) == about(0.01 * std::numbers::pi, 1e-3));
+}
+
 TEST_CASE("a one-sided cup gets a lid, and a two-sided one stays a cup") {
   const Soup cup = triangulated(without(box(), {1}));
   expect_solid(cup, 1, 1);
