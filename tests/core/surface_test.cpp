@@ -1,6 +1,7 @@
 #include "hem/core/repair/surface.h"
 
 #include "hem/core/check/check.h"
+#include "hem/core/detect/tolerance.h"
 #include "hem/core/mesh/query.h"
 #include "hem/core/soup/positions.h"
 #include "hem/tests/support/support.h"
@@ -73,6 +74,18 @@ TEST_CASE("sound surfaces are left alone") {
         together({box(), inside_out(box(Vec3::Constant(0.25), Vec3::Constant(0.75)))}),
         together({grid(1, 1), inside_out(grid(1, 1))})})
     CHECK(repaired(soup, "") == soup);
+}
+
+TEST_CASE("details of one step are not taken for rounding, however large the grid") {
+  constexpr Index teeth = 3000;
+  Soup comb{.positions = {{0, 0, 0}, {2 * teeth - 1, 0, 0}}};
+  for (Index tooth = teeth; tooth-- > 0;)
+    for (const auto& [x, y] : {std::pair(1, 1), {1, 10}, {0, 10}, {0, 1}})
+      comb.positions.emplace_back(2 * tooth + x, y, 0);
+  comb.faces.push_back(tabulate<Index>(comb.vertex_count(), std::identity{}));
+  comb = triangulated(comb);
+  CHECK(tolerance_for(comb).noise < 0.5);
+  CHECK(repaired(comb, "") == comb);
 }
 
 TEST_CASE("objects are not welded to each other") {
