@@ -20,9 +20,14 @@ std::string word(std::size_t value) {
   return std::string(bytes_of(&narrow));
 }
 
+std::string dumped(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
 }  // namespace
 
 Builder::Builder(const Asset* source) : json(source == nullptr ? Json::object() : source->json) {
+  if (source == nullptr) final_lists_ = {{"accessors", {}}, {"meshes", {}}, {"nodes", {}}};
   json["asset"]["version"] = "2.0";
   json["asset"]["generator"] = "hem";
   for (const char* list : {"extensionsUsed", "extensionsRequired"})
@@ -35,6 +40,11 @@ Builder::Builder(const Asset* source) : json(source == nullptr ? Json::object() 
 }
 
 std::size_t Builder::add(const std::string& list, Json item) {
+  if (const auto found = final_lists_.find(list); found != final_lists_.end()) {
+    auto& [size, text] = found->second;
+    text.append(size == 0 ? "" : ",\n").append(dumped(item));
+    return size++;
+  }
   Json& entries = json[list];
   std::size_t& at = searched_[list];
   while (at < entries.size() && !entries[at].is_null()) ++at;
@@ -119,6 +129,13 @@ std::vector<std::span<const char>> Builder::lay_out(bool compresses, std::size_t
   return pieces;
 }
 
+std::string Builder::text_of_json(bool is_indented) const {
+  std::string text = "{";
+  for (const auto& [name, list] : final_lists_)
+    if (list.size > 0) text.append('"' + name + "\":[\n").append(list.text).append("],\n");
+  return text.append(dumped(json, is_indented ? 1 : -1), 1);
+}
+
 void Builder::write(OutputFile& file, Companions* beside, bool compresses) && {
   // A buffer that starts like this may be replaced by a later save of the same model, and no other.
   std::string mark = beside == nullptr ? ""
@@ -137,8 +154,7 @@ void Builder::write(OutputFile& file, Companions* beside, bool compresses) && {
   std::erase_if(json.get_ref<Json::object_t&>(),
                 [](const auto& list) { return list.second.empty() && list.first != "extras"; });
 
-  std::string text =
-      json.dump(beside == nullptr ? -1 : 1, ' ', false, Json::error_handler_t::replace);
+  std::string text = text_of_json(beside != nullptr);
   if (beside != nullptr) return file.write(text + '\n');
   text.append(padding(text.size()), ' ');
   const std::size_t total = 20 + text.size() + (size > 0 ? 8 + size : 0);

@@ -15,7 +15,7 @@ class Builder {
   Json json;
 
   /// Adds an entry to one of the lists, in the place of a null one if it can, and returns its
-  /// number.
+  /// number. Without a source, accessors, meshes and nodes are final, and stay out of `json`.
   std::size_t add(const std::string& list, Json item);
 
   /// The bytes must outlive this.
@@ -36,9 +36,17 @@ class Builder {
   void write(OutputFile& file, Companions* beside, bool compresses) &&;
 
  private:
+  /// Entries as text, which takes a tenth of the memory.
+  struct FinalList {
+    std::size_t size = 0;
+    std::string text;
+  };
+
   void fill_gaps();
+  std::string text_of_json(bool is_indented) const;
   std::vector<std::span<const char>> lay_out(bool compresses, std::size_t start);
 
+  std::map<std::string, FinalList> final_lists_;
   std::map<std::string, std::size_t> searched_;  // how far each list has no null entry
   std::map<std::size_t, Stream> views_;
   std::map<std::tuple<Stream::Kind, std::size_t, Index>, std::size_t> shared_views_;
