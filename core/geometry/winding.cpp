@@ -71,6 +71,7 @@ std::vector<std::vector<Winding>> find_windings(std::span<const Vec3> points,
   const std::vector<Hit> hits = collect<Hit>(count(triangles), [&](Index t, std::vector<Hit>& out) {
     const Index shell = shells.class_of[t];
     Box shadow = box_of(points, triangles[t]);
+    if (shadow.sizes().tail<2>().minCoeff() == 0) return;  // rays run along it, never through
     shadow.min().x() = boxes[shell].min().x();
     const auto aim = [&](Index p) {
       if (!shadow.contains(probes[p].rounded())) return;
