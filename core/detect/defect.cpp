@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <fmt/format.h>
 
+#include "hem/core/base/parallel.h"
+
 namespace hem {
 
 std::string_view name(DefectKind kind) {
@@ -38,6 +40,25 @@ void DefectList::push_back(const Defect& defect) {
       {defect.position, defect.part, count(indices_), count(defect.vertices), count(defect.faces)});
   for (const Index vertex : defect.vertices) indices_.push_back(vertex);
   for (const Index face : defect.faces) indices_.push_back(face);
+}
+
+void DefectList::add_each(Index size, Index vertex_count, Index face_count,
+                          const Describe& describe) {
+  const Index first = count(entries_);
+  const Index base = count(indices_);
+  const Index stride = vertex_count + face_count;
+  const auto lengthen = [](auto& values, std::size_t length) {
+    reserve_large(values, length);
+    values.resize(length);
+  };
+  lengthen(entries_, first + size);
+  lengthen(indices_, base + std::size_t{stride} * size);
+  parallel_for(size, [&](Index i) {
+    const Index start = base + stride * i;
+    const std::span<Index> own = std::span(indices_).subspan(start, stride);
+    entries_[first + i] = {describe(i, own.first(vertex_count), own.last(face_count)), 0, start,
+                           vertex_count, face_count};
+  });
 }
 
 void DefectList::append(DefectList others, Index part) {

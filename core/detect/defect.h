@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -71,6 +72,13 @@ class DefectList {
   Defect operator[](Index i) const;
 
   void push_back(const Defect& defect);
+
+  /// Fills in the vertices and faces of the i-th of some defects, and returns its position.
+  using Describe = std::function<Vec3(Index i, std::span<Index> vertices, std::span<Index> faces)>;
+
+  /// Adds `size` defects of part 0, in parallel, which have so many vertices and faces each.
+  void add_each(Index size, Index vertex_count, Index face_count, const Describe& describe);
+
   void append(DefectList others, Index part);
 
  private:

@@ -4,14 +4,17 @@
 
 namespace hem {
 
+void Ledger::restate(std::span<Index> vertices, std::span<Index> faces) const {
+  if (origins_ == nullptr) return;
+  for (Index& vertex : vertices) vertex = origins_->vertices[vertex];
+  for (Index& face : faces) face = origins_->faces[face];
+}
+
 void Ledger::add(DefectKind kind, const Vec3& position, std::span<const Index> vertices,
                  std::span<const Index> faces) {
   vertices_.assign(vertices.begin(), vertices.end());
   faces_.assign(faces.begin(), faces.end());
-  if (origins_ != nullptr) {
-    for (Index& vertex : vertices_) vertex = origins_->vertices[vertex];
-    for (Index& face : faces_) face = origins_->faces[face];
-  }
+  restate(vertices_, faces_);
   defects_[kind].push_back({0, position, vertices_, faces_});
 }
 
@@ -24,22 +27,31 @@ void Ledger::add_faces(DefectKind kind, std::span<const Index> faces) {
 }
 
 void Ledger::add_t_junctions(std::span<const TJunction> junctions) {
-  const Faces& faces = soup_.faces;
-  for (const auto& [side, along, vertex] : junctions)
-    add(DefectKind::t_junction, soup_.positions[vertex],
-        std::array{vertex, faces.vertex(side), faces.vertex(faces.next(side))},
-        std::array{faces.face_of(side)});
+  const Faces& all = soup_.faces;
+  const auto describe = [&](Index i, std::span<Index> vertices, std::span<Index> faces) {
+    const auto& [side, along, vertex] = junctions[i];
+    std::ranges::copy(std::array{vertex, all.vertex(side), all.vertex(all.next(side))},
+                      vertices.begin());
+    faces[0] = all.face_of(side);
+    restate(vertices, faces);
+    return soup_.positions[vertex];
+  };
+  defects_[DefectKind::t_junction].add_each(count(junctions), 3, 1, describe);
 }
 
 void Ledger::add_cracks(const Stitching& stitching, std::span<const Index> sides) {
-  const Faces& faces = soup_.faces;
-  for (const Index side : sides) {
-    const Index twin = stitching.twin[side];
-    add(DefectKind::crack, soup_.corner_position(side) + soup_.side_vector(side) / 2,
-        std::array{faces.vertex(side), faces.vertex(faces.next(side)), faces.vertex(twin),
-                   faces.vertex(faces.next(twin))},
-        std::array{faces.face_of(side), faces.face_of(twin)});
-  }
+  const Faces& all = soup_.faces;
+  const auto describe = [&](Index i, std::span<Index> vertices, std::span<Index> faces) -> Vec3 {
+    for (const std::size_t k : {0, 1}) {
+      const Index side = k == 0 ? sides[i] : stitching.twin[sides[i]];
+      vertices[2 * k] = all.vertex(side);
+      vertices[2 * k + 1] = all.vertex(all.next(side));
+      faces[k] = all.face_of(side);
+    }
+    restate(vertices, faces);
+    return soup_.corner_position(sides[i]) + soup_.side_vector(sides[i]) / 2;
+  };
+  defects_[DefectKind::crack].add_each(count(sides), 4, 2, describe);
 }
 
 void Ledger::add_edge(DefectKind kind, std::span<const Index> sides) {

@@ -33,6 +33,8 @@ class Ledger {
            std::span<const Index> faces);
 
  private:
+  void restate(std::span<Index> vertices, std::span<Index> faces) const;
+
   /// A defect at the middle of the first side, with that side's ends and the faces of all.
   void add_edge(DefectKind kind, std::span<const Index> sides);
 

@@ -39,15 +39,15 @@ class Finder {
   std::vector<TJunction> run() const {
     const std::vector<Overlap> overlaps = find_overlaps();
     const std::vector<double> shared = shared_border(overlaps);
-    std::vector<TJunction> junctions;
-    for (const Overlap& overlap : overlaps) {
+    auto junctions = collect<TJunction>(count(overlaps), [&](Index i, std::vector<TJunction>& out) {
+      const Overlap& overlap = overlaps[i];
       const Index host = shell(overlap.junction.side);
       const Index guest = shell(overlap.guest);
       if (!overlap.same_way ||
           (host != guest && std::max(shared[host], shared[guest]) > surrounded_share &&
            !fold_onto_each_other(overlap.junction.side, overlap.guest)))
-        junctions.push_back(overlap.junction);
-    }
+        out.push_back(overlap.junction);
+    });
     // One for each side and spot, though both of the spot's border sides may follow the host.
     const auto place = [&](const TJunction& t) {
       return std::pair(t.side, survey_.spot_of(t.vertex));
