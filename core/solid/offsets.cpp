@@ -1,7 +1,7 @@
 #include "hem/core/solid/offsets.h"
 
-#include "hem/core/geometry/predicates.h"
 #include "hem/core/geometry/triangle.h"
+#include "hem/core/geometry/triangle_pair.h"
 
 namespace hem {
 namespace {
@@ -87,29 +87,25 @@ std::vector<Vec3> blurred(std::span<const Sample> samples) {
   });
 }
 
-/// For each sheet, the axis along which it is to move, or zero. Rounding would turn over its lowest
-/// triangles if they moved any other way.
-std::vector<Vec3> find_safe_axes(const Soup& soup, const Partition& sheets, double grain) {
-  constexpr Index easily_mended = 100;
-  const Lists members =
-      group_by(soup.faces.size(), sheets.size(), [&](Index f) { return sheets.class_of[f]; });
-  return tabulate<Vec3>(sheets.size(), [&](Index sheet) -> Vec3 {
-    const std::span<const Index> faces = members[sheet];
-    if (sum<Index>(count(faces), [&](Index i) {
-          return height_of(soup, faces[i]) < 2 * grain ? 1U : 0U;
-        }) <= easily_mended)
-      return Vec3::Zero();
-    Vec3 facing = Vec3::Zero();
-    for (const Index face : faces) facing += soup.area_vector(face);
-    const View view = View::facing(facing);
-    const bool faces_one_way = !any_index(count(faces), [&](Index i) {
-      const Index c = 3 * faces[i];
-      return view.orientation(soup.corner_position(c), soup.corner_position(c + 1),
-                              soup.corner_position(c + 2)) <= 0;
-    });
-    return faces_one_way ? Vec3(Vec3::Unit(view.axis()).cwiseProduct(facing.cwiseSign()))
-                         : Vec3::Zero();
-  });
+/// The axis along which a sheet is to move, if rounding would turn over many of its triangles on
+/// any other way, and if it faces along one. Otherwise zero.
+Vec3 safe_axis(const Soup& soup, std::span<const Index> faces, double grain) {
+  constexpr std::ptrdiff_t easily_mended = 100;
+  if (std::ranges::count_if(faces, [&](Index f) { return height_of(soup, f) < 2 * grain; }) <=
+      easily_mended)
+    return Vec3::Zero();
+  Vec3 facing = Vec3::Zero();
+  for (const Index face : faces) facing += soup.area_vector(face);
+  const View view = View::facing(facing);
+  Vec3 axis = Vec3::Unit(view.axis()).cwiseProduct(facing.cwiseSign());
+  double steep_area = 0;  // which would get too thin
+  for (const Index face : faces) {
+    const auto [a, b, c] = corners_of(soup.positions, soup.faces.triangles()[face]);
+    if (view.orientation(a, b, c) <= 0) return Vec3::Zero();
+    const Vec3 area = soup.area_vector(face);
+    if (area.dot(axis) < least_agreement * area.norm()) steep_area += area.norm();
+  }
+  return steep_area < 1e-3 * facing.norm() ? axis : Vec3::Zero();
 }
 
 }  // namespace
@@ -120,7 +116,10 @@ std::vector<Vec3> find_offsets(const Soup& soup, const Partition& sheets, const 
   std::vector<Vec3> normals =
       tabulate<Vec3>(fans.size(), [&](Index fan) { return measured[fan].by_angle.value(); });
   const auto sheet_of = [&](Index fan) { return sheets.class_of[fans.leaders[fan] / 3]; };
-  const std::vector<Vec3> axes = find_safe_axes(soup, sheets, grain);
+  const Lists members =
+      group_by(soup.faces.size(), sheets.size(), [&](Index f) { return sheets.class_of[f]; });
+  const auto axes =
+      tabulate<Vec3>(sheets.size(), [&](Index s) { return safe_axis(soup, members[s], grain); });
 
   const std::vector<Index> fine =
       indices_where(fans.size(), [&](Index fan) { return measured[fan].is_fine; });
@@ -138,8 +137,8 @@ std::vector<Vec3> find_offsets(const Soup& soup, const Partition& sheets, const 
   return tabulate<Vec3>(fans.size(), [&](Index fan) -> Vec3 {
     const Vec3& axis = axes[sheet_of(fan)];
     const Vec3 way = axis.isZero(0) ? normals[fan].normalized() : axis;
-    return -thickness / std::fmax(way.dot(normals[fan]), least_agreement) *
-           way;  // creases go deeper
+    const double cosine = std::fmax(way.dot(normals[fan]), least_agreement);  // creases go deeper
+    return -thickness / cosine * way;
   });
 }
 

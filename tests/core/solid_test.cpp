@@ -6,6 +6,7 @@
 #include "hem/core/check/check.h"
 #include "hem/core/io/fit.h"
 #include "hem/core/repair/repair.h"
+#include "hem/core/solid/offsets.h"
 #include "hem/core/solid/rebuild.h"
 #include "hem/tests/support/support.h"
 
@@ -145,6 +146,20 @@ TEST_CASE("a polygon whose triangles are as low as rounding is thickened without
   const SolidReport report = repair_solid(disc, {.thickness = 0.01, .precision = {true}});
   CHECK(report.was_uncrossed);
   CHECK(volume(disc) == about(0.01 * std::numbers::pi, 1e-3));
+}
+
+TEST_CASE("a steep roof keeps its thickness, however low the triangles of its ridge are") {
+  Soup roof = triangulated(grid(200, 1));
+  for (Vec3& p : roof.positions)
+    p = p.x() == 0 || p.x() == 200 ? Vec3(p.x() / 100 - 1, p.y(), -4)
+                                   : Vec3(1e-9 * p.x(), p.y(), 0);
+  const std::span<const Index> vertices = roof.faces.vertices();
+  const Partition fans =
+      Partition::by_label({vertices.begin(), vertices.end()}, roof.vertex_count());
+  const std::vector<Vec3> offsets = find_offsets(roof, components(roof), fans, 0.01, 1e-7);
+  for (Index c = 0; c < count(vertices); ++c)
+    if (roof.corner_position(c).z() < 0)
+      CHECK(offsets[fans.class_of[c]].dot(roof.area_vector(c / 3).normalized()) == about(-0.01));
 }
 
 TEST_CASE("a one-sided cup gets a lid, and a two-sided one stays a cup") {
