@@ -152,7 +152,8 @@ class Desk {
     edit::for_each_line(spot_->fill_in(script), [&](Index, std::string_view line) {
       try {
         edit::run_command(document(), line);
-      } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): a refusal must be quick too
+      } catch (const Refusal&) {   // NOLINT(bugprone-empty-catch): a refusal must be quick too
+      } catch (const TooLarge&) {  // NOLINT(bugprone-empty-catch)
       }
     });
   }
