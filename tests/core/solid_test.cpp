@@ -125,7 +125,7 @@ TEST_CASE("a visible sheet becomes a slab, and a buried one goes") {
   expect_solid(together({grid(1, 1), box({-1, -1, -1}, {2, 2, 2})}), 27, 1);
 }
 
-TEST_CASE("a sheet that is rougher than it is thick becomes one slab, with a back like its front") {
+TEST_CASE("a sheet with bumps finer than its thickness becomes one slab, without tangles") {
   constexpr double thickness = 8;
   std::mt19937 random(5);
   Soup relief = triangulated(grid(30, 30));

@@ -36,7 +36,7 @@ class Builder {
   void write(OutputFile& file, Companions* beside, bool compresses) &&;
 
  private:
-  /// Entries as text, which takes a tenth of the memory.
+  /// Entries as text, which takes less memory than a tree of values.
   struct FinalList {
     std::size_t size = 0;
     std::string text;
