@@ -136,7 +136,7 @@ class Finder {
     const auto consider = [&](Index spot) {
       const Vec3 offset = soup_.positions[spot] - start;
       if (offset.cross(along).squaredNorm() > widest || spot == from || spot == to ||
-          std::abs(offset.dot(along) - middle) > furthest || touches(faces_.face_of(host), spot) ||
+          std::abs(offset.dot(along) - middle) > furthest || leads_to(line, spot) ||
           !follows_edge(soup_, spot, faces_.vertex(host), faces_.vertex(faces_.next(host))))
         return;
       for (const Index end : ends_at_[spot])
@@ -147,6 +147,30 @@ class Finder {
       std::ranges::for_each(*near, consider);
     else
       tree_.search_segment(start, along, reach, [&](Index item) { consider(spots_[item]); });
+  }
+
+  /// Whether the host's own faces reach the spot, straight across from the host. What lies between
+  /// the two is then a narrow strip of surface, and no gap.
+  bool leads_to(const Host& line, Index spot) const {
+    if (touches(faces_.face_of(line.side), spot)) return true;
+    const Vec3& target = soup_.positions[spot];
+    const double distance = (target - line.start).cross(line.direction).squaredNorm();
+    if (distance == 0) return false;
+    constexpr int most_sides = 64;
+    Index side = line.side;
+    for (int seen = 0; seen < most_sides; ++seen) {
+      side = faces_.next(side);
+      const Vec3 a = soup_.corner_position(side) - target;
+      const Vec3 b = soup_.corner_position(faces_.next(side)) - target;
+      const double a_at = a.dot(line.direction);
+      const double b_at = b.dot(line.direction);
+      if ((a_at < 0) == (b_at < 0)) continue;
+      if ((a + (b - a) * (a_at / (a_at - b_at))).squaredNorm() > distance) return false;
+      side = stitching_.twin[side];
+      if (side == none) return false;
+      if (touches(faces_.face_of(side), spot)) return true;
+    }
+    return false;
   }
 
   bool touches(Index face, Index spot) const {
@@ -172,7 +196,7 @@ class Finder {
     // Beyond mere rounding, the gap must be small beside the overlap and the host's face.
     const double noise = std::max(survey_.tolerance.noise, 1e-14 * span);
     if (gap > noise) {
-      const double width = 2 * soup_.area_vector(faces_.face_of(host)).norm() / span;
+      const double width = 2 * survey_.size(faces_.face_of(host)).area / span;
       if (gap > std::min({survey_.tolerance.gap, length / 4, width / 2})) return std::nullopt;
     } else if (std::abs(far_at - near_at) < 0.7 * (far - near).norm() &&
                far.cross(direction).norm() > noise) {

@@ -88,6 +88,19 @@ TEST_CASE("details of one step are not taken for rounding, however large the gri
   CHECK(repaired(comb, "") == comb);
 }
 
+TEST_CASE("a strip that is narrower than the rounding is no gap between its own borders") {
+  const Soup strip{.positions = {{0, 0, 0},
+                                 {9, 0, 0},
+                                 {0, 1e-7, 0},
+                                 {2, 1e-7, 0},
+                                 {4, 1e-7, 0},
+                                 {7, 1e-7, 0},
+                                 {9, 1e-7, 0}},
+                   .faces = {{0, 1, 4}, {0, 3, 2}, {0, 4, 3}, {1, 5, 4}, {1, 6, 5}}};
+  REQUIRE(tolerance_for(strip).noise > 1e-7);
+  CHECK(repaired(strip, "") == strip);
+}
+
 TEST_CASE("objects are not welded to each other") {
   Model model = make_model(grid(1, 1));
   model.add(moved(grid(1, 1), Transform(Eigen::Translation3d(1, 0, 0))));
