@@ -24,6 +24,11 @@ struct Host {
   double span;
 };
 
+struct Spot {
+  Index vertex;
+  Vec3 position;
+};
+
 class Finder {
  public:
   Finder(const Survey& survey, const Stitching& stitching)
@@ -37,27 +42,39 @@ class Finder {
         tree_(count(spots_), [&](Index i) { return Box(soup_.positions[spots_[i]]); }) {}
 
   std::vector<TJunction> run() const {
-    const std::vector<Overlap> overlaps = find_overlaps();
-    const std::vector<double> shared = shared_border(overlaps);
-    auto junctions = collect<TJunction>(count(overlaps), [&](Index i, std::vector<TJunction>& out) {
-      const Overlap& overlap = overlaps[i];
+    const std::vector<Overlaps> blocks = find_overlaps();
+    const std::vector<double> shared = shared_border(blocks);
+    std::vector<std::vector<TJunction>> found(blocks.size());
+    run_tasks(count(blocks), [&](Index i) { found[i] = junctions_of(blocks[i], shared); });
+    return joined(found);
+  }
+
+ private:
+  /// The overlaps of some hosts: by host, ascending, and within that spot by spot.
+  using Overlaps = std::vector<Overlap>;
+
+  std::vector<TJunction> junctions_of(const Overlaps& overlaps,
+                                      std::span<const double> shared) const {
+    const auto counts = [&](const Overlap& overlap) {
+      if (!overlap.same_way) return true;
       const Index host = shell(overlap.junction.side);
       const Index guest = shell(overlap.guest);
-      if (!overlap.same_way ||
-          (host != guest && std::max(shared[host], shared[guest]) > surrounded_share &&
-           !fold_onto_each_other(overlap.junction.side, overlap.guest)))
-        out.push_back(overlap.junction);
-    });
-    // One for each side and spot, though both of the spot's border sides may follow the host.
-    const auto place = [&](const TJunction& t) {
-      return std::pair(t.side, survey_.spot_of(t.vertex));
+      return host != guest && std::max(shared[host], shared[guest]) > surrounded_share &&
+             !fold_onto_each_other(overlap.junction.side, overlap.guest);
     };
-    junctions.erase(std::ranges::unique(junctions, {}, place).begin(), junctions.end());
+    // One for each side and spot, though both of the spot's border sides may follow the host.
+    const auto place = [&](const Overlap& o) {
+      return std::pair(o.junction.side, survey_.spot_of(o.junction.vertex));
+    };
+    std::vector<TJunction> junctions;
+    for_each_run(overlaps, place, [&](std::span<const Overlap> run) {
+      if (const auto first = std::ranges::find_if(run, counts); first != run.end())
+        junctions.push_back(first->junction);
+    });
     for_each_run(junctions, &TJunction::side, std::ranges::sort);
     return junctions;
   }
 
- private:
   Index shell(Index side) const { return stitching_.shells.class_of[faces_.face_of(side)]; }
   bool is_reversed(Index side) const { return stitching_.against_shell[faces_.face_of(side)] != 0; }
 
@@ -67,6 +84,8 @@ class Finder {
     };
     return inward(a).dot(inward(b)) > 0.99;
   }
+
+  Spot spot_at(Index item) const { return {spots_[item], soup_.positions[spots_[item]]}; }
 
   Index corner_of(Index end) const {
     const Index side = stitching_.border[end / 2];
@@ -80,13 +99,12 @@ class Finder {
            (survey_.has_shared_spots() ? gap : 0);
   }
 
-  /// By host, ascending, and within that spot by spot.
-  std::vector<Overlap> find_overlaps() const {
+  std::vector<Overlaps> find_overlaps() const {
     const std::span<const Index> border = stitching_.border;
     constexpr Index team_size = 8;
-    std::vector<std::vector<Overlap>> found(block_count(count(border)));
+    std::vector<Overlaps> found(block_count(count(border)));
     for_each_block(count(border), [&](Index block, Index begin, Index end) {
-      std::vector<Index> near;
+      std::vector<Spot> near;
       for (Index i = begin; i < end; i += team_size) {
         const std::span<const Index> team = border.subspan(i, std::min(team_size, end - i));
         const bool are_gathered = gather_near(team, near);
@@ -94,12 +112,12 @@ class Finder {
           find_along(host, are_gathered ? &near : nullptr, found[block]);
       }
     });
-    return joined(found);
+    return found;
   }
 
   /// Sides that follow each other in a file mostly lie together, so one search can serve them all.
   /// False if it would find too many spots.
-  bool gather_near(std::span<const Index> sides, std::vector<Index>& near) const {
+  bool gather_near(std::span<const Index> sides, std::vector<Spot>& near) const {
     constexpr std::size_t most_spots = 48;
     Box around;
     double longest = 0;
@@ -115,38 +133,42 @@ class Finder {
     tree_.search([&](const Box& box) { return seen <= 4 * most_spots && touch(box, around); },
                  [&](Index item) {
                    ++seen;
-                   if (touch(Box(soup_.positions[spots_[item]]), around))
-                     near.push_back(spots_[item]);
+                   if (const Spot spot = spot_at(item); touch(Box(spot.position), around))
+                     near.push_back(spot);
                  });
     return seen <= 4 * most_spots && near.size() <= most_spots;
   }
 
   /// `near` holds all the spots that may lie on the host; if it is null, they are searched for.
-  void find_along(Index host, const std::vector<Index>* near, std::vector<Overlap>& found) const {
+  void find_along(Index host, const std::vector<Spot>* near, Overlaps& found) const {
     const Vec3& start = soup_.corner_position(host);
     const Vec3 along = soup_.side_vector(host);
     const double span = along.norm();
     const Host line{host, start, along / span, span};
     const double reach = reach_of(span);
-    const double widest = reach * reach * along.squaredNorm();
-    const double middle = along.squaredNorm() / 2;
-    const double furthest = middle + reach * span;
     const Index from = survey_.from(host);
     const Index to = survey_.to(host);
-    const auto consider = [&](Index spot) {
-      const Vec3 offset = soup_.positions[spot] - start;
-      if (offset.cross(along).squaredNorm() > widest || spot == from || spot == to ||
-          std::abs(offset.dot(along) - middle) > furthest || leads_to(line, spot) ||
-          !follows_edge(soup_, spot, faces_.vertex(host), faces_.vertex(faces_.next(host))))
-        return;
-      for (const Index end : ends_at_[spot])
-        if (const auto overlap = measure(line, stitching_.border[end / 2], corner_of(end)))
-          found.push_back(*overlap);
+    const auto consider = [&](const Spot& spot) {
+      const Vec3 offset = spot.position - start;
+      if (offset.cross(line.direction).squaredNorm() <= reach * reach &&
+          std::abs(offset.dot(line.direction) - span / 2) <= span / 2 + reach &&
+          spot.vertex != from && spot.vertex != to)
+        find_at(line, spot.vertex, found);
     };
     if (near != nullptr)
       std::ranges::for_each(*near, consider);
     else
-      tree_.search_segment(start, along, reach, [&](Index item) { consider(spots_[item]); });
+      tree_.search_segment(start, along, reach, [&](Index item) { consider(spot_at(item)); });
+  }
+
+  /// For a spot that lies on the host.
+  void find_at(const Host& line, Index spot, Overlaps& found) const {
+    if (leads_to(line, spot) ||
+        !follows_edge(soup_, spot, faces_.vertex(line.side), faces_.vertex(faces_.next(line.side))))
+      return;
+    for (const Index end : ends_at_[spot])
+      if (const auto overlap = measure(line, stitching_.border[end / 2], corner_of(end)))
+        found.push_back(*overlap);
   }
 
   /// Whether the host's own faces reach the spot, straight across from the host. What lies between
@@ -192,7 +214,8 @@ class Finder {
     const double parting_at = std::clamp(far_at, 0.0, span);
     const Vec3 parting = near + (far - near) * ((parting_at - near_at) / (far_at - near_at));
     const double length = std::abs(parting_at - near_at);
-    const double gap = std::max(near.cross(direction).norm(), parting.cross(direction).norm());
+    const double gap = std::sqrt(
+        std::max(near.cross(direction).squaredNorm(), parting.cross(direction).squaredNorm()));
     // Beyond mere rounding, the gap must be small beside the overlap and the host's face.
     const double noise = std::max(survey_.tolerance.noise, 1e-14 * span);
     if (gap > noise) {
@@ -210,9 +233,9 @@ class Finder {
   }
 
   /// For each shell, the share of its border's length that lies in overlaps.
-  std::vector<double> shared_border(const std::vector<Overlap>& found) const {
-    if (std::ranges::none_of(found, &Overlap::same_way)) return {};
-    std::vector<Overlap> overlaps = found;
+  std::vector<double> shared_border(const std::vector<Overlaps>& blocks) const {
+    if (std::ranges::none_of(blocks | std::views::join, &Overlap::same_way)) return {};
+    Overlaps overlaps = joined(blocks);
     const auto sides = [](const Overlap& o) -> std::pair<Index, Index> {
       return std::minmax(o.junction.side, o.guest);
     };

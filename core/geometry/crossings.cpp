@@ -20,9 +20,7 @@ class CrossingFinder {
  public:
   CrossingFinder(std::span<const Vec3> points, std::span<const Triangle> triangles)
       : points_(points),
-        tree_(
-            count(triangles), [&](Index t) { return box_of(points, triangles[t]); },
-            find_hubs(triangles, count(points))),
+        tree_(triangle_tree(points, triangles)),
         nodes_(tree_.nodes()),
         triangles_(tabulate<Triangle>(count(triangles),
                                       [&](Index i) { return triangles[tree_.items()[i]]; })),

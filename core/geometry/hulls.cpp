@@ -63,10 +63,11 @@ std::pair<double, double> line_over(std::span<const Vec3> points, const Vec3& up
   }
 }
 
-}  // namespace
-
+/// For each triangle, the vertex with the most triangles, if that has very many, or else `none`.
+/// Empty if there is no such vertex.
 std::vector<Index> find_hubs(std::span<const Triangle> triangles, Index vertex_count) {
   constexpr Index many = 64;
+  if (triangles.size() <= many) return {};
   std::vector<Index> uses = large_vector<Index>(vertex_count);
   for (const Triangle& t : triangles)
     for (const Index vertex : t) ++uses[vertex];
@@ -75,6 +76,13 @@ std::vector<Index> find_hubs(std::span<const Triangle> triangles, Index vertex_c
     const Index hub = std::ranges::max(triangles[t], {}, [&](Index v) { return uses[v]; });
     return uses[hub] > many ? hub : none;
   });
+}
+
+}  // namespace
+
+Bvh triangle_tree(std::span<const Vec3> points, std::span<const Triangle> triangles) {
+  return {count(triangles), [&](Index t) { return box_of(points, triangles[t]); },
+          find_hubs(triangles, count(points))};
 }
 
 void Hulls::Hull::fit(const Vec3& along, const Vec3& beside, std::span<const Vec3> points) {

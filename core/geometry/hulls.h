@@ -7,9 +7,9 @@
 
 namespace hem {
 
-/// For each triangle, the vertex with the most triangles, if that has very many, or else `none`.
-/// Empty if there is no such vertex. Hulls need fans that lie on each other in separate branches.
-std::vector<Index> find_hubs(std::span<const Triangle> triangles, Index vertex_count);
+/// A tree of triangles that suits Hulls, which need fans that lie on each other in separate
+/// branches.
+Bvh triangle_tree(std::span<const Vec3> points, std::span<const Triangle> triangles);
 
 /// Bounds for the nodes of a box tree that stay tight where boxes do not: on long or
 /// stacked triangles, whose boxes all overlap, and on fans, which all come together in one place.

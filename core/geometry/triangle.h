@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 #include "hem/core/geometry/vec.h"
@@ -37,6 +38,12 @@ inline Vec3 nearest_shares(const Vec3& p, const Vec3& a, const Vec3& b, const Ve
 inline double triangle_quality(const Vec3& a, const Vec3& b, const Vec3& c) {
   const double squares = (b - a).squaredNorm() + (c - b).squaredNorm() + (a - c).squaredNorm();
   return squares > 0 ? 2 * std::numbers::sqrt3 * (b - a).cross(c - a).norm() / squares : 0;
+}
+
+/// Over its longest side.
+inline double triangle_height(const Vec3& a, const Vec3& b, const Vec3& c) {
+  return (b - a).cross(c - a).norm() /
+         std::sqrt(std::max({(b - a).squaredNorm(), (c - b).squaredNorm(), (a - c).squaredNorm()}));
 }
 
 inline double distance_to_triangle(const Vec3& p, const Vec3& a, const Vec3& b, const Vec3& c) {

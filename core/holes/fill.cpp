@@ -59,7 +59,11 @@ class Filler {
     take_in_islands(is_outer);
     if (options_.sheet_depth) bridge_sheets(is_outer);
     leave_sheets_open(is_outer);
-    smooth_all();
+    try {
+      smooth_all();
+    } catch (const TooLarge&) {  // NOLINT(bugprone-empty-catch)
+      // No smooth patch is known to be clear, so all stay flat.
+    }
 
     Filling filling{Patch(soup_), {}, {}};
     for (const Hole& hole : holes_) {
@@ -268,12 +272,8 @@ class Filler {
       points.insert(points.end(), cover.points.begin(), cover.points.end());
     }
     const auto added = tabulate<Index>(count(owners), [&](Index i) { return given + i; });
-    try {
-      for (const auto& [low, high] : find_crossings_near(points, triangles, added, progress_))
-        if (low < given && high >= given) smoothed[owners[high - given]].cover.reset();
-    } catch (const TooLarge&) {
-      return;  // none is known to be clear
-    }
+    for (const auto& [low, high] : find_crossings_near(points, triangles, added, progress_))
+      if (low < given && high >= given) smoothed[owners[high - given]].cover.reset();
     for (const Index h : bulging)
       if (smoothed[h].cover) holes_[h] = std::move(smoothed[h]);
   }

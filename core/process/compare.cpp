@@ -42,9 +42,7 @@ Surface::Surface(const Soup& soup)
     : points_(soup.positions),
       triangles_(finite_triangles(soup)),
       bounds_(hem::bounds(soup)),
-      tree_(
-          count(triangles_), [&](Index t) { return box_of(points_, triangles_[t]); },
-          find_hubs(triangles_, count(points_))),
+      tree_(triangle_tree(points_, triangles_)),
       hulls_(tree_, points_, gather(triangles_, tree_.items())) {}
 
 double Surface::distance_to(const Vec3& point, Index& hint, double enough) const {

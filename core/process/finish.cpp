@@ -46,6 +46,7 @@ Patch patch_of(const Workpiece& work) {
   const std::vector<Index> faces =
       indices_where(work.face_count(), [&](Index face) { return work.has_face(face); });
   const std::vector<Index> sources = choose_sources(work, faces);
+  patch.reserve(count(faces), 3 * count(faces));
   for (Index i = 0; i < count(faces); ++i) {
     const auto corner = [&](Index k) {
       return Patch::Corner{work.given_vertices[work.from(3 * faces[i] + k)], sources[3 * i + k],

@@ -15,43 +15,51 @@ void weld(const Survey& survey, const Stitching& stitching, std::span<const Inde
     sets.join(faces.vertex(faces.next(side)), faces.vertex(same_way ? faces.next(twin) : twin));
   });
   const std::vector<Index> merged = sets.leaders();
-  for (Index corner = 0; corner < faces.corner_count(); ++corner)
-    if (const Index vertex = faces.vertex(corner); merged[vertex] != vertex)
-      patch.relink(corner, merged[vertex]);
+  const auto vertex_for = [&](Index corner) { return merged[faces.vertex(corner)]; };
+  patch.relink_each(indices_where(faces.corner_count(),
+                                  [&](Index c) { return vertex_for(c) != faces.vertex(c); }),
+                    vertex_for);
 }
 
 void weld_and_cut(const Survey& survey, const Stitching& stitching, std::span<const Index> spots,
                   Patch& patch) {
   const Faces& faces = survey.faces;
   const Lists& corners_at = survey.adjacency().corners_at;
-  const auto fan_of = [&](Index corner) {
-    const Index spot = survey.from(corner);
-    return survey.is_suspect(spot) ? stitching.fan[corner] : corners_at[spot][0];
+  const auto vertex_of = [&](Index corner) { return faces.vertex(corner); };
+  const auto fan_of = [&](Index corner) { return stitching.fan[corner]; };
+  const auto lowest_vertex = [&](std::span<const Index> fan) {
+    return vertex_of(std::ranges::min(fan, {}, vertex_of));
   };
-  const auto is_settled = [&](Index spot) {
-    const std::span<const Index> corners = corners_at[spot];
-    return std::ranges::all_of(corners, [&](Index c) {
-      return faces.vertex(c) == faces.vertex(corners[0]) && fan_of(c) == corners[0];
-    });
-  };
+
+  // A spot with one fan gets one vertex, whatever happens elsewhere.
+  std::vector<Index> sole_vertex = large_vector<Index>(survey.soup.vertex_count(), none);
+  parallel_for(count(spots), [&](Index i) {
+    const std::span<const Index> corners = corners_at[spots[i]];
+    const auto is_in_first_fan = [&](Index c) {
+      return fan_of(c) == corners[0] && !survey.is_malformed(faces.face_of(c));
+    };
+    if (!corners.empty() &&
+        (!survey.is_suspect(spots[i]) || std::ranges::all_of(corners, is_in_first_fan)))
+      sole_vertex[spots[i]] = lowest_vertex(corners);
+  });
+  const auto vertex_for = [&](Index corner) { return sole_vertex[survey.from(corner)]; };
+  patch.relink_each(
+      filter(survey.loose_sides(),
+             [&](Index c) { return vertex_for(c) != none && vertex_for(c) != vertex_of(c); }),
+      vertex_for);
+
   std::vector<std::uint8_t> taken(survey.soup.vertex_count());
   std::vector<Index> corners;
-  const auto vertex_of = [&](Index corner) { return faces.vertex(corner); };
-  const auto give_vertex = [&](std::span<const Index> fan) {
-    Index vertex = vertex_of(std::ranges::min(fan, {}, vertex_of));
-    if (std::exchange(taken[vertex], 1) != 0) vertex = patch.copy_vertex(vertex);
-    for (const Index corner : fan)
-      if (vertex_of(corner) != vertex) patch.relink(corner, vertex);
-  };
-  for (const Index spot : filter(spots, std::not_fn(is_settled))) {
-    if (!survey.is_suspect(spot)) {
-      give_vertex(corners_at[spot]);
-      continue;
-    }
+  for (const Index spot : filter(spots, [&](Index s) { return sole_vertex[s] == none; })) {
     corners.assign(corners_at[spot].begin(), corners_at[spot].end());
     std::erase_if(corners, [&](Index c) { return survey.is_malformed(faces.face_of(c)); });
     std::ranges::sort(corners, {}, [&](Index c) { return std::pair(fan_of(c), c); });
-    for_each_run(corners, fan_of, give_vertex);
+    for_each_run(corners, fan_of, [&](std::span<const Index> fan) {
+      Index vertex = lowest_vertex(fan);
+      if (std::exchange(taken[vertex], 1) != 0) vertex = patch.copy_vertex(vertex);
+      for (const Index corner : fan)
+        if (vertex_of(corner) != vertex) patch.relink(corner, vertex);
+    });
   }
 }
 

@@ -44,6 +44,8 @@ void cut_triangle(const Outline& outline, Index parent, Patch& patch) {
 
 void split_sides(const Soup& soup, std::span<const TJunction> insertions, Patch& patch) {
   const Faces& faces = soup.faces;
+  // Enough for triangles, each of which gives one piece more than it has insertions.
+  patch.reserve(2 * count(insertions), 6 * count(insertions), count(insertions));
   std::vector<Corner> ring;
   std::vector<Index> old_at;  // where in the ring the old corners stand
   const auto face_of = [&](const TJunction& t) { return faces.face_of(t.side); };

@@ -20,14 +20,6 @@ struct MeanNormal {
   Vec3 value() const { return weight > 0 ? Vec3(total / weight) : total; }
 };
 
-/// Of a triangle, over its longest side.
-double height_of(const Soup& soup, Index face) {
-  double longest = 0;
-  for (const Index side : soup.faces.corners(face))
-    longest = std::max(longest, soup.side_vector(side).squaredNorm());
-  return 2 * soup.area_vector(face).norm() / std::sqrt(longest);
-}
-
 /// What the faces of a fan say.
 struct FanNormals {
   MeanNormal by_angle;
@@ -91,16 +83,18 @@ std::vector<Vec3> blurred(std::span<const Sample> samples) {
 /// any other way, and if it faces along one. Otherwise zero.
 Vec3 safe_axis(const Soup& soup, std::span<const Index> faces, double grain) {
   constexpr std::ptrdiff_t easily_mended = 100;
-  if (std::ranges::count_if(faces, [&](Index f) { return height_of(soup, f) < 2 * grain; }) <=
-      easily_mended)
-    return Vec3::Zero();
+  const auto corners = [&](Index face) {
+    return corners_of(soup.positions, soup.faces.triangles()[face]);
+  };
+  const auto is_low = [&](Index f) { return std::apply(triangle_height, corners(f)) < 2 * grain; };
+  if (std::ranges::count_if(faces, is_low) <= easily_mended) return Vec3::Zero();
   Vec3 facing = Vec3::Zero();
   for (const Index face : faces) facing += soup.area_vector(face);
   const View view = View::facing(facing);
   Vec3 axis = Vec3::Unit(view.axis()).cwiseProduct(facing.cwiseSign());
   double steep_area = 0;  // which would get too thin
   for (const Index face : faces) {
-    const auto [a, b, c] = corners_of(soup.positions, soup.faces.triangles()[face]);
+    const auto [a, b, c] = corners(face);
     if (view.orientation(a, b, c) <= 0) return Vec3::Zero();
     const Vec3 area = soup.area_vector(face);
     if (area.dot(axis) < least_agreement * area.norm()) steep_area += area.norm();

@@ -104,14 +104,14 @@ Slabs add_slabs(const Soup& soup, std::span<const Index> triangles, double thick
 
   // No offset suits both faces of a fold, so a fold is a border of two slabs.
   const Adjacency adjacency(faces, faces.vertices(), soup.vertex_count());
-  const auto is_joined = [&](Index side) {
+  const auto is_joined = tabulate<std::uint8_t>(faces.corner_count(), [&](Index side) {
     const Index twin = adjacency.radial[side];
     return adjacency.is_pair(side) && faces.vertex(twin) != faces.vertex(side) &&
            normals[side / 3].dot(normals[twin / 3]) > -0.95;
-  };
+  });
   DisjointSets sets(faces.corner_count());
   parallel_for(faces.corner_count(), [&](Index side) {
-    if (is_joined(side)) sets.join(side, faces.next(adjacency.radial[side]));
+    if (is_joined[side] != 0) sets.join(side, faces.next(adjacency.radial[side]));
   });
   const Partition fans(sets.leaders());
 
@@ -122,18 +122,21 @@ Slabs add_slabs(const Soup& soup, std::span<const Index> triangles, double thick
   for (Index fan = 0; fan < fans.size(); ++fan) {
     const Index vertex = faces.vertex(fans.leaders[fan]);
     fronts.push_back(patch.copy_vertex(vertex));
-    backs.push_back(patch.add_vertex(soup.positions[vertex] + offsets[fan], {{vertex, 1}}));
+    backs.push_back(patch.copy_vertex(vertex));
+    patch.move_vertex(backs.back(), soup.positions[vertex] + offsets[fan]);
   }
 
   const auto front = [&](Index c) {
     return Patch::Corner{fronts[fans.class_of[c]], old_corner(c), old_corner(c)};
   };
   const auto back = [&](Index c) { return Patch::Corner{backs[fans.class_of[c]], old_corner(c)}; };
+  const auto added = static_cast<Index>(2 * (faces.size() + std::ranges::count(is_joined, 0)));
+  patch.reserve(added, 3 * added);
   for (Index t = 0; t < faces.size(); ++t) {
     patch.add_face(triangles[t], std::array{front(3 * t), front(3 * t + 1), front(3 * t + 2)});
     patch.add_turned_face(triangles[t], std::array{back(3 * t), back(3 * t + 2), back(3 * t + 1)});
     for (Index side = 3 * t; side < 3 * t + 3; ++side) {
-      if (is_joined(side)) continue;
+      if (is_joined[side] != 0) continue;
       const Index next = faces.next(side);
       patch.add_turned_face(triangles[t], std::array{front(next), front(side), back(side)});
       patch.add_turned_face(triangles[t], std::array{front(next), back(side), back(next)});

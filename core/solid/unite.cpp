@@ -1,5 +1,6 @@
 #include "hem/core/solid/unite.h"
 
+#include "hem/core/geometry/triangle.h"
 #include "hem/core/geometry/winding.h"
 #include "hem/core/solid/arrangement.h"
 #include "hem/core/soup/adjacency.h"
@@ -153,11 +154,9 @@ class Uniter {
     if (std::ranges::none_of(region.stack,
                              [&](Index other) { return agreement(other, piece) < 0; }))
       return;
-    double longest = 0;
-    for (Index k = 0; k < 3; ++k)
-      longest = std::max(
-          longest, (position(pieces_[piece][k]) - position(pieces_[piece][(k + 1) % 3])).norm());
-    result.flaps.emplace_back(skin_.sources[cut_.parents[piece]], 2 * area(piece) / longest);
+    const auto& [a, b, c] = pieces_[piece];
+    result.flaps.emplace_back(skin_.sources[cut_.parents[piece]],
+                              triangle_height(position(a), position(b), position(c)));
   }
 
   Union keep_boundary() {

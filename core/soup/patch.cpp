@@ -34,6 +34,26 @@ Index Patch::add_vertex(const Vec3& position, std::vector<Weight> vertices) {
   return vertex;
 }
 
+void Patch::relink_each(std::span<const Index> corners,
+                        const std::function<Index(Index)>& vertex_for) {
+  const std::size_t first = relinks_.size();
+  reserve_large(relinks_, first + corners.size());
+  relinks_.resize(first + corners.size());
+  parallel_for(count(corners),
+               [&](Index i) { relinks_[first + i] = {vertex_for(corners[i]), corners[i]}; });
+}
+
+void Patch::reserve(Index faces, Index corners, Index blends) {
+  const auto add_room = [](auto& values, std::size_t more) {
+    reserve_large(values, values.size() + more);
+  };
+  add_room(parents_, faces);
+  add_room(added_starts_, faces);
+  add_room(added_corners_, corners);
+  add_room(blend_starts_, blends);
+  add_room(blend_terms_, std::size_t{2} * blends);
+}
+
 void Patch::add_turned_face(Index parent, std::span<const Corner> corners) {
   turned_.push_back(count(parents_));
   add_face(parent, corners);
@@ -179,24 +199,28 @@ void Patch::reverse_faces(Soup& soup, std::span<const Index> faces) {
   turn_opposed_directions(soup, faces);
 }
 
+/// Old indices, or `old_count` plus the number of an added face.
+std::vector<Index> Patch::order_of_faces(Index old_count) const {
+  std::vector<std::uint8_t> stays(old_count + 1, 1);
+  stays[old_count] = 0;  // the parent of those that have none
+  for (const Index face : removed_) stays[face] = 0;
+  const Lists children = group_by(count(parents_), old_count + 1, [&](Index added) {
+    return std::min(parents_[added], old_count);
+  });
+  const std::vector<Index> staying = offsets(old_count + 1, [&](Index f) { return stays[f]; });
+  std::vector<Index> order = large_vector<Index>(staying.back() + parents_.size());
+  parallel_for(old_count + 1, [&](Index face) {
+    Index at = staying[face] + children.starts[face];
+    if (stays[face] != 0) order[at++] = face;
+    for (const Index added : children[face]) order[at++] = old_count + added;
+  });
+  return order;
+}
+
 void Patch::replace_faces(Soup& soup, Origins* origins) const {
   const Faces& old = soup.faces;
   const Index old_count = old.size();
-
-  // The new order of faces: old indices, or `old_count` plus the number of an added face.
-  std::vector<std::uint8_t> stays(old_count, 1);
-  for (const Index face : removed_) stays[face] = 0;
-  std::vector<Index> children = tabulate<Index>(count(parents_), std::identity{});
-  std::ranges::stable_sort(children, {}, [&](Index added) { return parents_[added]; });
-  std::vector<Index> order;
-  reserve_large(order, old_count + children.size());
-  Index child = 0;
-  for (Index face = 0; face < old_count; ++face) {
-    if (stays[face] != 0) order.push_back(face);
-    for (; child < count(children) && parents_[children[child]] == face; ++child)
-      order.push_back(old_count + children[child]);
-  }
-  for (; child < count(children); ++child) order.push_back(old_count + children[child]);
+  const std::vector<Index> order = order_of_faces(old_count);
 
   Lists polygons;
   polygons.starts = offsets(count(order), [&](Index i) {
@@ -237,11 +261,10 @@ void Patch::replace_faces(Soup& soup, Origins* origins) const {
   if (origins != nullptr) origins->faces = per_face(origins->faces);
   polygons.items = per_corner(old.vertices(), [](const Corner& c) { return c.vertex; });
   soup.faces = Faces(std::move(polygons));
-  if (!turned_.empty())
-    fit_directions(soup, indices_where(count(order), [&](Index i) {
-                     return order[i] >= old_count &&
-                            std::ranges::binary_search(turned_, order[i] - old_count);
-                   }));
+  if (turned_.empty() || std::ranges::none_of(soup.attributes, holds_directions)) return;
+  std::vector<bool> is_turned(old_count + parents_.size());
+  for (const Index added : turned_) is_turned[old_count + added] = true;
+  fit_directions(soup, indices_where(count(order), [&](Index i) { return is_turned[order[i]]; }));
 }
 
 }  // namespace hem

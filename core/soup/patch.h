@@ -66,6 +66,9 @@ class Patch {
   /// a channel, that channel gains a corner channel of the same name.
   void relink(Index corner, Index vertex) { relinks_.push_back({vertex, corner}); }
 
+  /// The same for many corners, in parallel.
+  void relink_each(std::span<const Index> corners, const std::function<Index(Index)>& vertex_for);
+
   /// Reverses a face that stays, keeping its first corner. Directions that then oppose it are
   /// turned.
   void reverse_face(Index face) { reversed_.push_back(face); }
@@ -80,6 +83,10 @@ class Patch {
 
   /// A source for a new corner: a weighted sum of old ones.
   Index blend_corners(std::span<const Weight> corners);
+
+  /// Makes room for so many more added faces, their corners, and blends of two corners. A large
+  /// patch otherwise spends most of its time on growing.
+  void reserve(Index faces, Index corners, Index blends = 0);
 
   bool empty() const;
   const std::vector<Index>& removed_faces() const { return removed_; }
@@ -114,6 +121,7 @@ class Patch {
   void copy_vertices(Soup& soup, Origins* origins) const;
   void move_seams_to_corners(Soup& soup) const;
   static void reverse_faces(Soup& soup, std::span<const Index> faces);
+  std::vector<Index> order_of_faces(Index old_count) const;
   void replace_faces(Soup& soup, Origins* origins) const;
 
   Index vertex_count_;

@@ -84,7 +84,9 @@ Patch triangulation(const Soup& soup) {
   Patch patch(soup);
   if (faces.all_triangles()) return patch;
   for (Index face = 0; face < faces.size(); ++face) patch.remove_face(face);
-  add_triangles(faces, corner_triangles(soup), patch);
+  const std::vector<Triangle> triangles = corner_triangles(soup);
+  patch.reserve(count(triangles), 3 * count(triangles));
+  add_triangles(faces, triangles, patch);
   return patch;
 }
 

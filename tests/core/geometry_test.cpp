@@ -43,10 +43,7 @@ TEST_CASE("the corners of an upright wall lie in one plane, unless one leans by 
 TEST_CASE("a tree gives fans that lie on each other branches of their own") {
   const Soup soup =
       together({cone(500), moved(cone(500), Transform(Eigen::Translation3d(0, 0, 1e-4)))});
-  const std::span<const Triangle> triangles = soup.faces.triangles();
-  const std::vector<Index> hubs = find_hubs(triangles, soup.vertex_count());
-  const Bvh tree(
-      count(triangles), [&](Index t) { return box_of(soup.positions, triangles[t]); }, hubs);
+  const Bvh tree = triangle_tree(soup.positions, soup.faces.triangles());
   for (const Bvh::Node& node : tree.nodes().subspan(1))
     for (Index i = node.begin; i < node.end; ++i)
       REQUIRE(tree.items()[i] / 500 == tree.items()[node.begin] / 500);
