@@ -36,13 +36,10 @@ void Bvh::split(Index node, Index begin, Index end, Centre* const centres,
   const Index middle = begin + first;
 
   made.first_child = std::atomic_ref(node_count_).fetch_add(2, std::memory_order_relaxed);
-  const auto split_child = [&](Index which) {
-    split(made.first_child + which, which == 0 ? begin : middle, which == 0 ? middle : end, centres,
-          teams);
-  };
-  if (made.size() > block_size) return run_tasks(2, split_child);
-  split_child(0);
-  split_child(1);
+  made.for_each_child([&](Index child) {
+    const bool is_first = child == made.first_child;
+    split(child, is_first ? begin : middle, is_first ? middle : end, centres, teams);
+  });
 }
 
 /// Puts the largest team first, if it has a fair share, and returns its size.

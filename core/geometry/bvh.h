@@ -35,6 +35,14 @@ class Bvh {
     Box bounds() const { return {low, high}; }
     Index size() const { return end - begin; }
     bool is_leaf() const { return size() <= leaf_size; }
+
+    /// Calls `visit(child)` for both, at once if they are large.
+    template <class Visit>
+    void for_each_child(const Visit& visit) const {
+      if (size() > block_size) return run_tasks(2, [&](Index k) { visit(first_child + k); });
+      visit(first_child);
+      visit(first_child + 1);
+    }
   };
 
   /// Over `box_of(0)` to `box_of(size - 1)`. Items with the same entry in `teams`, other than

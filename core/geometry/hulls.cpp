@@ -16,8 +16,9 @@ constexpr double slender_leaf = 50;
 constexpr std::size_t most_points = 3 * Bvh::leaf_size;
 
 /// Whether a leaf's box holds much more than its triangles: if they are slivers, or lie behind
-/// each other like the fins of a heat sink.
-bool needs_hull(const Bvh::Node& leaf, std::span<const Vec3> points,
+/// each other like the fins of a heat sink. The two sides of a thin wall are too few for that to
+/// matter, and then a `branch` of a few leaves is much larger than one.
+bool needs_hull(const Bvh::Node& leaf, const Bvh::Node& branch, std::span<const Vec3> points,
                 std::span<const Triangle> triangles) {
   double area = 0;
   Vec3 facing = Vec3::Zero();  // their normals, each turned to agree
@@ -28,6 +29,7 @@ bool needs_hull(const Bvh::Node& leaf, std::span<const Vec3> points,
   }
   const Vec3 sizes = leaf.high - leaf.low;
   if (sizes.squaredNorm() > slender_leaf * area) return true;
+  if (2 * sizes.squaredNorm() < (branch.high - branch.low).squaredNorm()) return false;
   const Vec3 shadows(sizes.y() * sizes.z(), sizes.z() * sizes.x(), sizes.x() * sizes.y());
   return (facing.cwiseAbs().array() > shadows.array() + 0.1 * area).any() &&
          facing.norm() > 0.9 * area;
@@ -163,24 +165,36 @@ double Hulls::Hull::squared_gap(const Vec3& point) const {
 
 Hulls::Hulls(const Bvh& tree, std::span<const Vec3> points, std::span<const Triangle> triangles)
     : nodes_(tree.nodes()), hull_of_(large_vector<Index>(nodes_.size(), none)) {
-  const std::vector<Index> leaves = indices_where(count(nodes_), [&](Index n) {
-    return nodes_[n].is_leaf() && needs_hull(nodes_[n], points, triangles);
+  std::vector<Index> branch_of = large_vector<Index>(nodes_.size());
+  for (Index n = 0; n < count(nodes_); ++n)
+    if (const Bvh::Node& node = nodes_[n]; !node.is_leaf())
+      branch_of[node.first_child] = branch_of[node.first_child + 1] =
+          node.size() > 4 * Bvh::leaf_size ? n : branch_of[n];
+  std::vector<std::uint8_t> has_hull = tabulate<std::uint8_t>(count(nodes_), [&](Index n) {
+    return nodes_[n].is_leaf() && needs_hull(nodes_[n], nodes_[branch_of[n]], points, triangles);
   });
-  if (leaves.empty()) return;
-  reserve_large(hulls_, 2 * leaves.size());
-  hulls_.resize(leaves.size());
-  parallel_for(count(leaves), [&](Index i) {
-    const Bvh::Node& leaf = nodes_[leaves[i]];
-    hulls_[i] = around(points, triangles.subspan(leaf.begin, leaf.size()));
-    hull_of_[leaves[i]] = i;
-  });
+  Index size = 0;
   for (Index n = count(nodes_); n-- > 0;) {
-    if (nodes_[n].is_leaf()) continue;
-    const Index child = nodes_[n].first_child;
-    if (std::min(hull_of_[child], hull_of_[child + 1]) == none) continue;
-    hulls_.push_back(around_children(child));
-    hull_of_[n] = count(hulls_) - 1;
+    if (!nodes_[n].is_leaf())
+      has_hull[n] = has_hull[nodes_[n].first_child] | has_hull[nodes_[n].first_child + 1];
+    if (has_hull[n] != 0) hull_of_[n] = size++;
   }
+  hulls_ = large_vector<Hull>(size);
+  if (size > 0) fit_from(0, points, triangles);
+}
+
+/// Fits the hulls of a node and of all below it.
+void Hulls::fit_from(Index number, std::span<const Vec3> points,
+                     std::span<const Triangle> triangles) {
+  if (hull_of_[number] == none) return;
+  const Bvh::Node& node = nodes_[number];
+  Hull& hull = hulls_[hull_of_[number]];
+  if (node.is_leaf()) {
+    hull = around(points, triangles.subspan(node.begin, node.size()));
+    return;
+  }
+  node.for_each_child([&](Index child) { fit_from(child, points, triangles); });
+  hull = around_children(node.first_child);
 }
 
 Hulls::Hull Hulls::around(const Box& box) {

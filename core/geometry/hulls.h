@@ -63,6 +63,7 @@ class Hulls {
   static Hull around(const Box& box);
   static Hull around(std::span<const Vec3> points, std::span<const Triangle> triangles);
   Hull around_children(Index first) const;
+  void fit_from(Index number, std::span<const Vec3> points, std::span<const Triangle> triangles);
   bool are_apart(Index a, Index b) const;
 
   std::span<const Bvh::Node> nodes_;
