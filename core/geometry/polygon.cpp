@@ -2,6 +2,7 @@
 #include "hem/core/geometry/polygon.h"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "hem/core/geometry/bvh.h"
@@ -29,43 +30,53 @@ std::vector<Vec2> project(std::span<const Vec3> ring, const Vec3& normal) {
 
 enum class Flaw : std::uint8_t { none, sliver, edge_exists, flat, outside };
 
+/// Flaw and cost are one number, since comparing ears is most of the work on a large polygon.
 struct Ear {
-  Flaw flaw;
-  double cost;
+  Ear() = default;
+  Ear(Flaw flaw, double cost, Index at, Index fan_size) : tip(at), fan(fan_size) {
+    const auto bits = std::bit_cast<std::uint64_t>(cost + 0);
+    rank = std::uint64_t{static_cast<std::uint8_t>(flaw)} << 61 |
+           (cost < 0 ? ~bits : bits | 1ULL << 63) >> 3;
+  }
+  Flaw flaw() const { return static_cast<Flaw>(rank >> 61); }
+  bool operator>(const Ear& other) const {
+    return rank != other.rank ? rank > other.rank : tip > other.tip;
+  }
+
+  std::uint64_t rank;
   Index tip, fan;  // it is stale once the tip's fan has grown
-  auto operator<=>(const Ear&) const = default;
 };
 
-/// Gives the best ear first.
+/// Gives the best ear first. New ears tend to be the best, and are found sooner in a short heap of
+/// their own.
 class Queue {
  public:
-  explicit Queue(std::vector<Ear> ears) : ears_(std::move(ears)) {
-    std::ranges::make_heap(ears_, std::greater{});
+  explicit Queue(std::vector<Ear> ears) : first_(std::move(ears)) {
+    std::ranges::sort(first_, std::greater{});
   }
 
-  bool comes_before(const Queue& other) const {
-    return other.ears_.empty() || (!ears_.empty() && ears_[0] < other.ears_[0]);
-  }
   void push(const Ear& ear) {
-    ears_.push_back(ear);
-    std::ranges::push_heap(ears_, std::greater{});
+    later_.push_back(ear);
+    std::ranges::push_heap(later_, std::greater{});
   }
   Ear pop() {
-    std::ranges::pop_heap(ears_, std::greater{});
-    const Ear best = ears_.back();
-    ears_.pop_back();
+    const bool is_first = later_.empty() || (!first_.empty() && later_[0] > first_.back());
+    if (!is_first) std::ranges::pop_heap(later_, std::greater{});
+    std::vector<Ear>& ears = is_first ? first_ : later_;
+    const Ear best = ears.back();
+    ears.pop_back();
     return best;
   }
   /// Drops the ears that are of no more use, each time that their number has doubled.
   void thin_out(const auto& is_stale) {
-    if (ears_.size() < crowded_) return;
-    std::erase_if(ears_, is_stale);
-    std::ranges::make_heap(ears_, std::greater{});
-    crowded_ = 2 * ears_.size() + 16;
+    if (later_.size() < crowded_) return;
+    std::erase_if(later_, is_stale);
+    std::ranges::make_heap(later_, std::greater{});
+    crowded_ = 2 * later_.size() + 16;
   }
 
  private:
-  std::vector<Ear> ears_;
+  std::vector<Ear> first_, later_;
   std::size_t crowded_ = 16;
 };
 
@@ -89,20 +100,18 @@ class EarClipper {
   }
 
   void clip_all(std::vector<Triangle>& triangles) {
-    // New ears tend to be the best, and are found sooner in a short queue of their own.
-    Queue first_ears(tabulate<Ear>(count(points_), [&](Index tip) { return rate(tip); }));
-    Queue new_ears({});
+    Queue ears(tabulate<Ear>(count(points_), [&](Index tip) { return rate(tip); }));
     const auto is_stale = [&](const Ear& ear) {
       return links_[ear.tip].is_clipped || links_[ear.tip].fan != ear.fan;
     };
     for (Index left = count(points_); left >= 3;) {
-      new_ears.thin_out(is_stale);
-      const Ear ear = (first_ears.comes_before(new_ears) ? first_ears : new_ears).pop();
+      ears.thin_out(is_stale);
+      const Ear ear = ears.pop();
       if (is_stale(ear)) continue;
       Link& link = links_[ear.tip];
       if (!std::exchange(link.is_searched, true))
-        if (const Flaw flaw = hidden_flaw(ear); flaw > ear.flaw) {
-          new_ears.push(rate(ear.tip, flaw));
+        if (const Flaw flaw = hidden_flaw(ear); flaw > ear.flaw()) {
+          ears.push(rate(ear.tip, flaw));
           continue;
         }
       triangles.push_back({link.previous, ear.tip, link.next});
@@ -113,7 +122,7 @@ class EarClipper {
       for (const Index tip : {link.previous, link.next}) {
         ++links_[tip].fan;
         links_[tip].is_searched = false;
-        new_ears.push(rate(tip));
+        ears.push(rate(tip));
       }
     }
   }
@@ -156,9 +165,9 @@ class EarClipper {
   Flaw hidden_flaw(const Ear& ear) const {
     const Index tip = ear.tip;
     const Link& link = links_[tip];
-    if (ear.flaw >= Flaw::flat) return ear.flaw;
+    if (ear.flaw() >= Flaw::flat) return ear.flaw();
     // Whether a sliver leaves another one need not be known, so its margin is only for rounding.
-    const Flaw flaw = obstruction(tip, ear.flaw == Flaw::none ? nearly_straight / 4 : 1e-9);
+    const Flaw flaw = obstruction(tip, ear.flaw() == Flaw::none ? nearly_straight / 4 : 1e-9);
     return flaw < Flaw::edge_exists && edge_exists_(link.previous, link.next) ? Flaw::edge_exists
                                                                               : flaw;
   }
