@@ -38,8 +38,8 @@ std::string read_script(const Path& path) {
   }
 }
 
-void save_document(const edit::Document& document, const Conversion& files) {
-  for (const std::string& note : write_edited(document.model(), files)) warn(note);
+void save_edited(Model model, const Conversion& files) {
+  for (const std::string& note : write_edited(std::move(model), files)) warn(note);
 }
 
 /// At a prompt, neither a refusal nor a failed write ends the work.
@@ -56,7 +56,7 @@ void converse(edit::Document& document, const Conversion& files) {
     const bool is_done = is_over || edit::Words(line).take("done", "exit");
     const int status = run_guarded([&] {
       if (is_done)
-        save_document(document, files);
+        save_edited(document.model(), files);
       else
         run_line(document, line, "");
       return exit_ok;
@@ -65,23 +65,28 @@ void converse(edit::Document& document, const Conversion& files) {
   }
 }
 
+/// The document, which is several times larger, is gone before the result is saved and checked.
+Model edited_by_script(const EditJob& job) {
+  edit::Document document(load(job.conversion.input, job.conversion.read));
+  if (job.commands.empty())
+    run_script(document, read_script(job.script),
+               job.script.empty() || job.script == "-" ? "standard input" : job.script.string());
+  else
+    run_script(document, fmt::format("{}", fmt::join(job.commands, "\n")), "-e");
+  return document.model();
+}
+
 }  // namespace
 
 int run_edit(const EditJob& job) {
   const Conversion& files = job.conversion;
   format_of(files.output);  // fails before any work is done
-  edit::Document document(load(files.input, files.read));
-  const bool reads_input = job.commands.empty() && job.script.empty();
-  if (reads_input && isatty(STDIN_FILENO) != 0) {
+  if (job.commands.empty() && job.script.empty() && isatty(STDIN_FILENO) != 0) {
+    edit::Document document(load(files.input, files.read));
     converse(document, files);
-    return exit_ok;
+  } else {
+    save_edited(edited_by_script(job), files);
   }
-  if (job.commands.empty())
-    run_script(document, read_script(job.script),
-               reads_input || job.script == "-" ? "standard input" : job.script.string());
-  else
-    run_script(document, fmt::format("{}", fmt::join(job.commands, "\n")), "-e");
-  save_document(document, files);
   return exit_ok;
 }
 

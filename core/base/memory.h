@@ -27,6 +27,9 @@ void reserve_large(std::vector<T>& values, std::size_t size) {
   expect_to_fill(values.data(), size * sizeof(T));
 }
 
+/// The room for an array that edits append to. Without some to spare, the first would copy it.
+constexpr std::size_t room_for_edits(std::size_t size) { return size + size / 8; }
+
 /// `std::vector<T>(size, value...)` for arrays that grow with the mesh.
 template <class T, class... Value>
 std::vector<T> large_vector(std::size_t size, const Value&... value) {

@@ -70,6 +70,16 @@ void DefectList::append(DefectList others, Index part) {
   for (Index i = 0; i < others.size(); ++i) push_back(others[i]);
 }
 
+void DefectList::renumber(std::span<const Index> vertices, std::span<const Index> faces) {
+  parallel_for(size(), [&](Index i) {
+    const Entry& entry = entries_[i];
+    const auto own =
+        std::span(indices_).subspan(entry.start, entry.vertex_count + entry.face_count);
+    for (Index& vertex : own.first(entry.vertex_count)) vertex = vertices[vertex];
+    for (Index& face : own.last(entry.face_count)) face = faces[face];
+  });
+}
+
 void Defects::append(Defects others, Index part) {
   for (const DefectKind kind : defect_kinds) (*this)[kind].append(std::move(others[kind]), part);
 }

@@ -81,6 +81,9 @@ class DefectList {
 
   void append(DefectList others, Index part);
 
+  /// Replaces each vertex and face by its entry in these.
+  void renumber(std::span<const Index> vertices, std::span<const Index> faces);
+
  private:
   struct Entry {
     Vec3 position;

@@ -58,7 +58,7 @@ Defects topological_defects(const Soup& soup) {
 
 void make_room(Kernel& kernel, Index vertices, Index edges, Index faces) {
   // The arrays are private, but one element of each shows where they are.
-  kernel.reserve(vertices, edges, faces);
+  kernel.reserve(room_for_edits(vertices), room_for_edits(edges), room_for_edits(faces));
   if (faces > 0) {
     kernel.resize(1, 1, 1);
     expect_to_fill(&kernel.edge(OpenMesh::EdgeHandle(0)), edges * sizeof(Kernel::Edge));
@@ -70,7 +70,9 @@ void make_room(Kernel& kernel, Index vertices, Index edges, Index faces) {
 
 }  // namespace
 
-Mesh build(Soup soup) {
+Mesh build(const Soup& soup) { return build(Soup(soup)); }
+
+Mesh build(Soup&& soup) {
   validate(soup);
   const Faces& faces = soup.faces;
   const Adjacency adjacency(faces, faces.vertices(), soup.vertex_count());
@@ -87,8 +89,10 @@ Mesh build(Soup soup) {
   mesh.kernel_ = std::make_unique<Kernel>();
   Kernel& kernel = *mesh.kernel_;
   run_tasks(2, [&](Index task) {
-    if (task == 0) make_room(kernel, soup.vertex_count(), edge_of.back(), faces.size());
-    if (task == 1) mesh.corner_of_ = large_vector<Index>(std::size_t{2} * edge_of.back(), none);
+    if (task == 0) return make_room(kernel, soup.vertex_count(), edge_of.back(), faces.size());
+    const std::size_t halfedges = std::size_t{2} * edge_of.back();
+    reserve_large(mesh.corner_of_, room_for_edits(halfedges));
+    mesh.corner_of_.resize(halfedges, none);
   });
 
   parallel_for(faces.size(), [&](Index face) {

@@ -137,7 +137,7 @@ class Mesh {
   const Tolerance& tolerance();
 
  private:
-  friend Mesh build(Soup soup);
+  friend Mesh build(Soup&& soup);
 
   struct Change;
   struct Journal;
@@ -159,6 +159,8 @@ class Mesh {
 
 /// The mesh of a soup, with every face and vertex under its old number. Throws NotManifold if the
 /// soup is no oriented manifold; `repair_surface` makes it one. Geometric defects are let through.
-Mesh build(Soup soup);
+Mesh build(const Soup& soup);
+/// The same without a copy. If it throws, the soup is as it was.
+Mesh build(Soup&& soup);
 
 }  // namespace hem

@@ -1,15 +1,13 @@
 #include "hem/core/script/body.h"
 
-#include "hem/core/detect/ledger.h"
-
 namespace hem::edit {
 
 Body::Body(Soup soup) {
   try {
-    mesh_ = build(soup);
+    mesh_ = build(std::move(soup));
   } catch (const NotManifold& refusal) {
     obstacle_ = refusal.what();
-    soup_ = std::move(soup);
+    soup_ = std::move(soup);  // NOLINT(bugprone-use-after-move): a refusal leaves it whole
   }
 }
 
@@ -42,13 +40,9 @@ Defects Snapshot::check(Goal goal) const {
   return renumbered(hem::check(model, {.goal = goal}).defects);
 }
 
-Defects Snapshot::renumbered(const Defects& found) const {
-  Defects defects;
-  Ledger ledger(defects, model.parts[0].soup, &origins);
-  for (const DefectKind kind : defect_kinds)
-    for (Index i = 0; i < found[kind].size(); ++i)
-      ledger.add(kind, found[kind][i].position, found[kind][i].vertices, found[kind][i].faces);
-  return defects;
+Defects Snapshot::renumbered(Defects found) const {
+  for (const DefectKind kind : defect_kinds) found[kind].renumber(origins.vertices, origins.faces);
+  return found;
 }
 
 }  // namespace hem::edit

@@ -49,7 +49,7 @@ struct Snapshot {
   /// Its defects, under the body's numbers.
   Defects check(Goal goal) const;
   /// Defects of `model`, under the body's numbers.
-  Defects renumbered(const Defects& found) const;
+  Defects renumbered(Defects found) const;
 
   Origins origins;
   Model model;

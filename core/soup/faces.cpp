@@ -45,8 +45,14 @@ void Faces::push_back(std::span<const Index> polygon) {
 
 void Faces::unpack() {
   if (!is_packed_) return;
-  face_of_ = tabulate<Index>(corner_count(), [](Index corner) { return corner / 3; });
-  stretches_ = tabulate<Stretch>(size(), [](Index f) { return Stretch{3 * f, 3 * f + 3}; });
+  reserve_large(face_of_, room_for_edits(corner_count()));
+  reserve_large(stretches_, room_for_edits(size()));
+  face_of_.resize(corner_count());
+  stretches_.resize(size());
+  parallel_for(size(), [&](Index face) {
+    stretches_[face] = {3 * face, 3 * face + 3};
+    std::fill_n(face_of_.begin() + stretches_[face].first, 3, face);
+  });
   is_packed_ = false;
 }
 

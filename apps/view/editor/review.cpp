@@ -45,8 +45,9 @@ void Review::start(const Workspace& workspace, Goal goal, const Insights& insigh
     for (const auto& [part, snapshot] : *snapshots) {
       if (!progress("checking", 0)) break;
       const Soup& soup = snapshot.model.parts[0].soup;
-      const Defects found = check(snapshot.model, {.goal = goals[part]}).defects;
-      done[part] = {snapshot.renumbered(found), std::move(defect_marks(snapshot.model, found)[0]),
+      Defects found = check(snapshot.model, {.goal = goals[part]}).defects;
+      auto marks = defect_marks(snapshot.model, found);
+      done[part] = {snapshot.renumbered(std::move(found)), std::move(marks[0]),
                     insight_marks(soup, insights, options,
                                   {*surface ? &**surface : nullptr, placements[part]}),
                     soup.vertex_count(), soup.faces.size()};
