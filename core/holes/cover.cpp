@@ -9,6 +9,9 @@ namespace {
 /// The best cover takes cubic time, so longer rims are cut into pieces of at most this many sides.
 constexpr Index longest_piece = 100;
 
+/// On an arc of more sides, Delaunay's triangles get too low to survive rounding.
+constexpr std::size_t finely_drawn = 2000;
+
 /// The cheapest triangulation of a ring, by dynamic programming (Liepa 2003, "Filling Holes in
 /// Meshes"). Bends are summed, where Liepa takes the worst, so that one crease excuses no others.
 class Spanner {
@@ -118,6 +121,35 @@ std::optional<std::vector<Triangle>> left_of(const Delaunay& mesh,
   return walls_met == walls.size() ? std::optional(std::move(inside)) : std::nullopt;
 }
 
+bool has_back_in(View view, const Cover& cover) {
+  return std::ranges::any_of(cover.triangles, [&](const Triangle& t) {
+    return view.orientation(cover.points[t[0]], cover.points[t[1]], cover.points[t[2]]) < 0;
+  });
+}
+
+/// Covers a rim with the triangles that it would have as a face. Fails if any is turned over or has
+/// no area.
+std::optional<Cover> cover_as_polygon(const Rim& rim, const EdgeExists& edge_exists) {
+  Cover cover{rim.points, {}};
+  triangulate_polygon(rim.points, edge_exists, cover.triangles);
+  const auto is_flat = [&](const Triangle& t) {
+    return collinear(rim.points[t[0]], rim.points[t[1]], rim.points[t[2]]);
+  };
+  if (has_back_in(rim.view(), cover) || std::ranges::any_of(cover.triangles, is_flat))
+    return std::nullopt;
+  return cover;
+}
+
+/// Whether a cover of a stretch of rim would lie on the faces along it, as on a flap.
+bool folds_back(std::span<const Index> stretch, std::span<const Vec3> points,
+                std::span<const Vec3> normals) {
+  const Vec3 facing =
+      area_vector(count(stretch), [&](Index k) -> const Vec3& { return points[stretch[k]]; });
+  return std::ranges::all_of(stretch.first(stretch.size() - 1), [&](Index side) {
+    return facing.dot(normals[side]) < -facing.norm() / 2;
+  });
+}
+
 }  // namespace
 
 double Cover::area() const {
@@ -166,18 +198,39 @@ std::optional<Cover> cover_from_the_front(std::span<const Rim* const> rims) {
   return cover;
 }
 
-std::optional<Cover> cover_as_polygon(const Rim& rim, const EdgeExists& edge_exists) {
-  Cover cover{rim.points, {}};
-  triangulate_polygon(rim.points, edge_exists, cover.triangles);
-  const auto faces_front = [&, view = rim.view()](const Triangle& t) {
-    return view.orientation(rim.points[t[0]], rim.points[t[1]], rim.points[t[2]]) > 0;
-  };
-  if (!std::ranges::all_of(cover.triangles, faces_front)) return std::nullopt;
+std::optional<Cover> cover_flat(const Rim& rim, const EdgeExists& edge_exists) {
+  if (rim.points.size() > finely_drawn)
+    if (std::optional<Cover> cover = cover_as_polygon(rim, edge_exists)) return cover;
+  return cover_from_the_front(std::array{&rim});
+}
+
+std::optional<Cover> cover_notched(const Rim& rim, std::span<const Vec3> normals,
+                                   const EdgeExists& edge_exists, double noise) {
+  const std::vector<Index> level = rim.level_points(noise);
+  if (level.empty()) return std::nullopt;
+  const Rim cap = Rim::through(gather(rim.points, level));
+  const std::optional<Cover> flat =
+      cover_flat(cap, [&](Index i, Index j) { return edge_exists(level[i], level[j]); });
+  if (!flat) return std::nullopt;
+  Cover cover{rim.points, {}, {}, true};
+  for (const auto& [a, b, c] : flat->triangles)
+    cover.triangles.push_back({level[a], level[b], level[c]});
+
+  const Index size = count(rim.points);
+  for (Index i = 0; i < count(level); ++i) {
+    const Index from = level[i];
+    const Index to = level[(i + 1) % count(level)];
+    const Index sides = (to + size - from) % size;
+    if (sides == 1) continue;
+    const auto notch = tabulate<Index>(sides + 1, [&](Index k) { return (from + k) % size; });
+    if (edge_exists(from, to) || folds_back(notch, rim.points, normals)) return std::nullopt;
+    Spanner(rim, normals, edge_exists).span(notch, cover.triangles);
+  }
   return cover;
 }
 
 Cover cover_between(const Rim& a, const Rim& b) {
-  Cover cover{a.points, {}};
+  Cover cover{a.points, {}, {}, true};
   cover.points.insert(cover.points.end(), b.points.begin(), b.points.end());
   const Index m = count(a.points);
   const Index n = count(b.points);
@@ -205,6 +258,11 @@ Cover cover_in_space(const Rim& rim, std::span<const Vec3> normals, const EdgeEx
   Cover cover{rim.points, {}};
   Spanner(rim, normals, edge_exists)
       .span(tabulate<Index>(count(rim.points), std::identity{}), cover.triangles);
+  // The cuts into pieces know nothing of bays, and one that passes outside the rim makes a fold.
+  if (rim.points.size() > longest_piece && has_back_in(rim.view(), cover))
+    if (std::optional<Cover> unfolded = cover_as_polygon(rim, edge_exists);
+        unfolded && unfolded->area() < cover.area())
+      return std::move(*unfolded);
   return cover;
 }
 

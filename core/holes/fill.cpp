@@ -20,9 +20,6 @@ constexpr double sheet_share = 0.75;
 /// The same, for a two-sided shell.
 constexpr double opening_share = 0.01;
 
-/// On an arc of more sides, Delaunay's triangles get too low to survive rounding.
-constexpr std::size_t finely_drawn = 2000;
-
 /// A rim looks for its other side among about so many of the nearest. In a pile of cards, such as
 /// hair, all are near.
 constexpr Index most_rivals = 256;
@@ -78,7 +75,6 @@ class Filler {
   struct Hole {
     std::vector<Index> rims;       // its own and then those of its islands; none for an island
     std::optional<Cover> cover{};  // none if it stays open
-    bool is_band = false;
   };
 
   Index shell_of(Index rim) const { return shells_.class_of[faces_.face_of(rims_[rim].sides[0])]; }
@@ -106,15 +102,16 @@ class Filler {
     const Rim& rim = rims_[r];
     if (rim.sides.size() == 3) return {rim.points, {{0, 1, 2}}};
     const EdgeExists edge_exists = edges_among(corners_along({&r, 1}));
-    if (rim.is_flat(tolerance_.noise) && rim.sides.size() > finely_drawn)
-      if (std::optional<Cover> cover = cover_as_polygon(rim, edge_exists)) return std::move(*cover);
-    if (rim.is_flat(tolerance_.noise) || (rim.sides.size() > 100 && rim.warp < rim.radius / 4))
-      if (std::optional<Cover> cover = cover_from_the_front(std::array{&rim}))
-        return std::move(*cover);
+    const bool is_flat = rim.is_flat(tolerance_.noise);
+    std::optional<Cover> cover = is_flat ? cover_flat(rim, edge_exists) : std::nullopt;
+    if (cover) return std::move(*cover);
     std::vector<Vec3> normals;
     for (const Index side : rim.sides)
       normals.push_back(soup_.area_vector(faces_.face_of(side)).normalized());
-    return cover_in_space(rim, normals, edge_exists);
+    if (!is_flat) cover = cover_notched(rim, normals, edge_exists, tolerance_.noise);
+    if (!is_flat && !cover && rim.sides.size() > 100 && rim.warp < rim.radius / 4)
+      cover = cover_from_the_front(std::array{&rim});
+    return cover ? std::move(*cover) : cover_in_space(rim, normals, edge_exists);
   }
 
   /// Covers the rims that are holes. Returns 1 for those that are outer borders instead.
@@ -203,7 +200,7 @@ class Filler {
       if (b == none) continue;
       Cover band = cover_between(rim, rims_[b]);
       if (band.area() > rim.area.norm() || !enclose_something(a, b)) continue;
-      holes_[a] = {{a, b}, std::move(band), true};
+      holes_[a] = {{a, b}, std::move(band)};
       holes_[b] = {};
       is_outer[a] = is_outer[b] = 0;
     }
@@ -251,7 +248,7 @@ class Filler {
     std::vector<Hole> smoothed(holes_.size());
     run_tasks(count(holes_), [&](Index h) {
       tell(progress_, "filling holes", static_cast<double>(h) / count(holes_));
-      if (holes_[h].cover && !holes_[h].is_band && !rims_[h].is_flat(tolerance_.noise))
+      if (holes_[h].cover && !holes_[h].cover->is_creased && !rims_[h].is_flat(tolerance_.noise))
         smooth(smoothed[h] = holes_[h]);
     });
     const std::vector<Index> bulging = indices_where(count(holes_), [&](Index h) {

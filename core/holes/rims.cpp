@@ -8,17 +8,9 @@ namespace hem {
 namespace {
 
 Rim make_rim(const Soup& soup, std::span<const Index> sides) {
-  Rim rim{{sides.begin(), sides.end()}, {}, Vec3::Zero(), Vec3::Zero()};
-  for (const Index side : rim.sides)
-    rim.points.push_back(soup.corner_position(soup.faces.next(side)));
-  rim.area = area_vector(count(sides), [&](Index i) -> const Vec3& { return rim.points[i]; });
-  for (const Vec3& p : rim.points) rim.centre += (p - rim.points[0]) / count(sides);
-  rim.centre += rim.points[0];
-  for (const Vec3& p : rim.points) {
-    rim.radius = std::max(rim.radius, (p - rim.centre).norm());
-    rim.warp = std::max(rim.warp, std::abs((p - rim.centre).dot(rim.area.normalized())));
-  }
-  if (rim.area.isZero(0)) rim.warp = rim.radius;
+  Rim rim = Rim::through(tabulate<Vec3>(
+      count(sides), [&](Index i) { return soup.corner_position(soup.faces.next(sides[i])); }));
+  rim.sides.assign(sides.begin(), sides.end());
   return rim;
 }
 
@@ -65,6 +57,33 @@ void follow_gaps(const Soup& soup, std::span<const Index> sides, std::span<const
 }
 
 }  // namespace
+
+Rim Rim::through(std::vector<Vec3> points) {
+  const Index size = count(points);
+  Rim rim{{}, std::move(points), Vec3::Zero(), Vec3::Zero()};
+  rim.area = area_vector(size, [&](Index i) -> const Vec3& { return rim.points[i]; });
+  for (const Vec3& p : rim.points) rim.centre += (p - rim.points[0]) / size;
+  rim.centre += rim.points[0];
+  for (const Vec3& p : rim.points) {
+    rim.radius = std::max(rim.radius, (p - rim.centre).norm());
+    rim.warp = std::max(rim.warp, std::abs((p - rim.centre).dot(rim.area.normalized())));
+  }
+  if (rim.area.isZero(0)) rim.warp = rim.radius;
+  return rim;
+}
+
+std::vector<Index> Rim::level_points(double noise) const {
+  const Index third = count(points) / 3;
+  for (Index i = 0; i < third; i += 1 + third / 16) {
+    const Vec3 normal = (points[i + third] - points[i]).cross(points[i + 2 * third] - points[i]);
+    const double reach = noise * normal.norm();
+    std::vector<Index> level = indices_where(count(points), [&](Index k) {
+      return std::abs((points[k] - points[i]).dot(normal)) < reach;
+    });
+    if (4 * level.size() > 3 * points.size()) return level;
+  }
+  return {};
+}
 
 std::vector<Rim> find_rims(const Soup& soup, const Lists& borders) {
   const Faces& faces = soup.faces;

@@ -14,7 +14,13 @@ struct Rim {
   double radius = 0;
   double warp = 0;  ///< how far it strays from its plane
 
+  /// One that belongs to no soup, and so has no sides.
+  static Rim through(std::vector<Vec3> points);
+
   bool is_flat(double noise) const { return warp <= std::max(noise, 2e-3 * radius); }
+
+  /// The points that lie in one plane, if over three quarters of them do.
+  std::vector<Index> level_points(double noise) const;
 
   /// The view in which it is largest, and counter-clockwise.
   View view() const { return View::facing(area); }
