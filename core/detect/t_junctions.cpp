@@ -150,9 +150,10 @@ class Finder {
     const Index to = survey_.to(host);
     const auto consider = [&](const Spot& spot) {
       const Vec3 offset = spot.position - start;
-      if (offset.cross(line.direction).squaredNorm() <= reach * reach &&
-          std::abs(offset.dot(line.direction) - span / 2) <= span / 2 + reach &&
-          spot.vertex != from && spot.vertex != to)
+      // Tested as one, since a branch on either alone would often be mispredicted.
+      const double aside = offset.cross(line.direction).squaredNorm() - reach * reach;
+      const double beyond = std::abs(offset.dot(line.direction) - span / 2) - span / 2 - reach;
+      if (std::max(aside, beyond) <= 0 && spot.vertex != from && spot.vertex != to)
         find_at(line, spot.vertex, found);
     };
     if (near != nullptr)

@@ -13,9 +13,6 @@
 namespace hem {
 namespace {
 
-/// Their number can be the square of the triangles'. Resolving so many takes some 40 GB.
-constexpr std::size_t most_crossings = 20'000'000;
-
 class CrossingFinder {
  public:
   CrossingFinder(std::span<const Vec3> points, std::span<const Triangle> triangles)
@@ -28,7 +25,7 @@ class CrossingFinder {
     round_boxes();
   }
 
-  std::vector<Crossing> run(const Progress& progress) const {
+  std::vector<Crossing> run(const Progress& progress, std::size_t most) const {
     std::vector<NodePair> tasks;
     descend({0, 0}, count(triangles_) > 1024 ? 512 : none,
             [&](NodePair pair) { tasks.push_back(pair); });
@@ -41,9 +38,9 @@ class CrossingFinder {
         test(leaves, found[task]);
         if (found[task].size() == before) return;
         total += found[task].size() - before;
-        if (total > most_crossings)
-          throw TooLarge(fmt::format("more than {} million pairs of triangles cross",
-                                     most_crossings / 1'000'000));
+        if (total > most)
+          throw TooLarge(fmt::format("more than {:g} million pairs of triangles cross",
+                                     static_cast<double>(most) / 1e6));
       });
     });
     std::vector<Crossing> all = joined(found);
@@ -138,10 +135,10 @@ class CrossingFinder {
 }  // namespace
 
 std::vector<Crossing> find_crossings(std::span<const Vec3> points,
-                                     std::span<const Triangle> triangles,
-                                     const Progress& progress) {
+                                     std::span<const Triangle> triangles, const Progress& progress,
+                                     std::size_t most) {
   if (triangles.empty()) return {};
-  return CrossingFinder(points, triangles).run(progress);
+  return CrossingFinder(points, triangles).run(progress, most);
 }
 
 std::vector<Crossing> find_crossings_near(std::span<const Vec3> points,

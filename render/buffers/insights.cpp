@@ -67,11 +67,15 @@ void mark_distance(const Soup& soup, const Reference& reference, Marks& marks) {
       out.push_back({(a + b) / 2, b, c});
     }
   });
-  const auto levels = tabulate<float>(count(pieces), [&](Index i) {
-    Index hint = 0;
-    const double gap = reference.surface->distance_to(
-        reference.placement * ((pieces[i][0] + pieces[i][1] + pieces[i][2]) / 3), hint);
-    return static_cast<float>(std::fmin(std::fmax(std::log10(gap / size) + 3, -1), 1));
+  const double too_near_to_show = 1e-4 * size;
+  std::vector<float> levels(pieces.size());
+  for_each_block(count(pieces), [&](Index, Index begin, Index end) {
+    for (Index i = begin, hint = 0; i < end; ++i) {
+      const Vec3 middle = reference.placement * ((pieces[i][0] + pieces[i][1] + pieces[i][2]) / 3);
+      const double gap = reference.surface->distance_to(middle, hint, too_near_to_show);
+      levels[i] =
+          static_cast<float>(std::fmin(std::fmax(std::log10(gap / too_near_to_show) - 1, -1), 1));
+    }
   });
   for (Index i = 0; i < count(pieces); ++i) {
     const float level = levels[i];

@@ -7,6 +7,7 @@
 #include "hem/core/geometry/triangle.h"
 #include "hem/core/geometry/triangle_pair.h"
 #include "hem/core/process/compare.h"
+#include "hem/core/soup/triangulate.h"
 #include "hem/tests/support/support.h"
 
 namespace hem::test {
@@ -47,6 +48,26 @@ TEST_CASE("a tree gives fans that lie on each other branches of their own") {
   for (const Bvh::Node& node : tree.nodes().subspan(1))
     for (Index i = node.begin; i < node.end; ++i)
       REQUIRE(tree.items()[i] / 500 == tree.items()[node.begin] / 500);
+}
+
+TEST_CASE("a pile of cards gets hulls, and the two sides of a thin wall do not") {
+  const Transform tilt(Eigen::AngleAxisd(0.7, Vec3(1, 1, 0).normalized()));
+  // The share of the leaves whose hull tells that a point far above is far away.
+  const auto share_with_hulls = [&](const Soup& card, Index layers) {
+    Soup soup;
+    for (Index i = 0; i < layers; ++i)
+      soup =
+          together({soup, moved(triangulated(card), tilt * Eigen::Translation3d(0, 0, 1e-3 * i))});
+    const Bvh tree = triangle_tree(soup.positions, soup.faces.triangles());
+    const Hulls hulls(tree, soup.positions, gather(vertex_triangles(soup), tree.items()));
+    const auto leaves =
+        indices_where(count(tree.nodes()), [&](Index n) { return tree.nodes()[n].is_leaf(); });
+    return 1.0 *
+           count(filter(leaves, [&](Index n) { return hulls.squared_gap({0, 0, 1e3}, n) > 0; })) /
+           count(leaves);
+  };
+  CHECK(share_with_hulls(grid(1, 1), 200) > 0.9);
+  CHECK(share_with_hulls(grid(30, 30), 2) < 0.1);
 }
 
 TEST_CASE("a finely drawn outline gets few triangles that rounding could turn over") {
@@ -93,7 +114,8 @@ TEST_CASE(
       for (Index t = s + 1; t < count(triangles); ++t)
         if (triangles_cross(soup.positions, triangles[s], triangles[t])) expected.push_back({s, t});
     CHECK(!expected.empty());
-    CHECK(find_crossings(soup.positions, triangles) == expected);
+    CHECK(find_crossings(soup.positions, triangles, {}, expected.size()) == expected);
+    CHECK_THROWS_AS(find_crossings(soup.positions, triangles, {}, expected.size() - 1), TooLarge);
 
     const Surface surface(soup);
     for (Index i = 0, hint = 0; i < 100; ++i) {
