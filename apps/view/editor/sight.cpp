@@ -49,7 +49,7 @@ void Sight::block(const Soup& soup, const Transform& to_eye) {
       if (touch(shadow_bounds(soup.faces[face] | std::views::transform(point_of)),
                 tree_.nodes()[0].bounds()))
         append_corner_triangles(soup, face, triangles);
-    Index hidden = 0;
+    std::size_t hidden = 0;
     for (const auto& [a, b, c] : triangles)
       hidden += block(points[soup.faces.vertex(a)], points[soup.faces.vertex(b)],
                       points[soup.faces.vertex(c)]);
@@ -59,11 +59,11 @@ void Sight::block(const Soup& soup, const Transform& to_eye) {
   // each wave takes as many as all before it, from between them, and looks only at what is left.
   const Index runs = (soup.faces.size() + run_length - 1) / run_length;
   for (Index step = std::bit_ceil(runs); step > 0 && !open_.empty(); step /= 2) {
-    std::atomic<Index> hidden = 0;
+    std::atomic<std::size_t> hidden = 0;
     run_tasks((runs + step) / (2 * step),
               [&](Index i) { hidden += block_run((2 * i + 1) * step - 1); });
     hidden_since_ += hidden;
-    if (2 * hidden_since_ > count(open_)) forget_hidden();
+    if (hidden_since_ > open_.size()) forget_hidden();
   }
 }
 
@@ -100,8 +100,8 @@ Index Sight::block(const Vec3& a, const Vec3& b, const Vec3& c) {
       },
       [&](Index point) {
         if (((slopes * places_[point]).array() >= levels.array()).all()) {
-          const std::atomic_ref mark(is_hidden_[open_[point]]);
-          hidden += mark.load() == 0 && mark.exchange(1) == 0 ? 1 : 0;
+          std::atomic_ref(is_hidden_[open_[point]]).store(1, std::memory_order_relaxed);
+          ++hidden;
         }
       });
   return hidden;

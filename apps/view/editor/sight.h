@@ -19,7 +19,7 @@ class Sight {
   bool sees(Index point) const { return is_hidden_[point] == 0; }
 
  private:
-  /// Returns how many points it newly hides.
+  /// Returns how many points lie behind it, whether or not they were hidden already.
   Index block(const Vec3& a, const Vec3& b, const Vec3& c);
   void forget_hidden();
 
@@ -28,7 +28,7 @@ class Sight {
   std::vector<Index> open_;
   std::vector<Vec3> places_;
   Bvh tree_;
-  Index hidden_since_ = 0;
+  std::size_t hidden_since_ = 0;  // each time counts, since each costs
 };
 
 }  // namespace hem::view
