@@ -1,8 +1,6 @@
 // The bevelled edges at a vertex part its faces into fans, and each fan draws back to a vertex of
 // its own. Strips fill the gaps along the edges, and a cap the gap between three or more fans.
 
-#include <unordered_map>
-
 #include "hem/core/edit/kit.h"
 
 namespace hem::edit {
@@ -32,6 +30,7 @@ class Beveller {
         part(fans);
     }
     require_unfolded(mesh_, std::move(places_), "the bevel is too wide");
+    sort_stand_ins();
     rewrite_faces();  // first, so that they keep their numbers
     const auto rewritten = std::ssize(patch_.parents());
     for (const Index h : halfedges_)
@@ -44,6 +43,11 @@ class Beveller {
   }
 
  private:
+  /// The one or two vertices that replace a corner.
+  struct StandIn {
+    Index corner, first, second = none;
+  };
+
   bool is_bevelled(Index h) const { return contains(halfedges_, h); }
 
   /// The point on one edge that is `width_` from another. Both leave the same vertex.
@@ -61,7 +65,7 @@ class Beveller {
     const Index vertex = patch_.add_vertex(point, {{mesh_.from(moved[0]), 1}});
     slides_.push_back(slide_to(mesh_, sources, point, vertex));
     for (const Index h : moved) {
-      stand_ins_[mesh_.corner(h)] = {vertex};
+      stand_ins_.push_back({mesh_.corner(h), vertex});
       places_.push_back({mesh_.corner(h), point});
     }
     return vertex;
@@ -96,11 +100,11 @@ class Beveller {
     const Index left = draw_back(all.first(1), fan, point_along(fan[1], fan[0]));
     const Index right = draw_back(all.last(1), fan, point_along(fan.back(), fan[0]));
     if (fan.size() == 3) {
-      stand_ins_[mesh_.corner(fan[1])] = {right, left};
+      stand_ins_.push_back({mesh_.corner(fan[1]), right, left});
       return;
     }
-    stand_ins_[mesh_.corner(fan[1])] = {vertex, left};
-    stand_ins_[mesh_.corner(fan[fan.size() - 2])] = {right, vertex};
+    stand_ins_.push_back({mesh_.corner(fan[1]), vertex, left});
+    stand_ins_.push_back({mesh_.corner(fan[fan.size() - 2]), right, vertex});
     add_cap(fan[0], std::array{right, left, vertex});
   }
 
@@ -108,23 +112,34 @@ class Beveller {
   void add_strip(Index h) {
     const Index twin = Mesh::twin(h);
     const auto at = [&](Index corner_of, Index values_of) {
-      return Corner{stand_ins_.at(mesh_.corner(corner_of))[0], mesh_.corner(values_of)};
+      return Corner{stand_ins_[rank(replaced_, mesh_.corner(corner_of))].first,
+                    mesh_.corner(values_of)};
     };
     const Index end = mesh_.next(h);
     patch_.add_turned_face(
         mesh_.face(h), std::array{at(end, end), at(h, h), at(mesh_.next(twin), h), at(twin, end)});
   }
 
+  void sort_stand_ins() {
+    auto places = tabulate<Index>(count(stand_ins_), [&](Index i) { return stand_ins_[i].corner; });
+    replaced_ = rank_all(places);
+    std::vector<StandIn> sorted(replaced_.size());
+    for (Index i = 0; i < count(places); ++i) sorted[places[i]] = stand_ins_[i];
+    stand_ins_ = std::move(sorted);
+  }
+
   void rewrite_faces() {
     const Faces& faces = mesh_.arrays().faces;
-    std::vector<Index> changed;
-    for (const auto& [corner, vertices] : stand_ins_) changed.push_back(faces.face_of(corner));
-    for (const Index face : as_set(std::move(changed))) {
-      std::vector<Corner> ring;
-      for (const Index corner : faces.corners(face))
-        for (const Index vertex :
-             stand_ins_.try_emplace(corner, 1, faces.vertex(corner)).first->second)
-          ring.push_back({vertex, corner, corner});
+    std::vector<Corner> ring;
+    for (const Index face : as_set(tabulate<Index>(
+             count(replaced_), [&](Index i) { return faces.face_of(replaced_[i]); }))) {
+      ring.clear();
+      for (const Index corner : faces.corners(face)) {
+        const StandIn in = contains(replaced_, corner) ? stand_ins_[rank(replaced_, corner)]
+                                                       : StandIn{corner, faces.vertex(corner)};
+        for (const Index vertex : {in.first, in.second})
+          if (vertex != none) ring.push_back({vertex, corner, corner});
+      }
       patch_.remove_face(face);
       patch_.add_face(face, ring);
     }
@@ -135,9 +150,9 @@ class Beveller {
   double width_;
   std::vector<Index> halfedges_;
   Patch patch_;
-  std::unordered_map<Index, std::vector<Index>>
-      stand_ins_;              // the vertices that replace each corner
-  std::vector<Place> places_;  // of the corners that only move
+  std::vector<StandIn> stand_ins_;
+  std::vector<Index> replaced_;  // the set of their corners
+  std::vector<Place> places_;    // of the corners that only move
   std::vector<std::pair<Index, std::vector<Corner>>> caps_;
   std::vector<Slide> slides_;
 };
