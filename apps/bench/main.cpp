@@ -94,7 +94,8 @@ int run(int argc, char** argv) {
   app.add_option("--runs", runs, "The median of this many runs counts")
       ->capture_default_str()
       ->check(CLI::PositiveNumber);
-  app.add_option("--only", only, "Only the work whose name matches this regular expression");
+  app.add_option("--only", only,
+                 "Only the work, or kind of input, whose name matches this regular expression");
   app.add_option("--keep", keep, "Copy the inputs to this folder")->check(CLI::ExistingDirectory);
   app.add_flag("--shuffled", shuffles, "Put vertices and faces in random order");
   app.add_option("--survey", sizes, "Time all that hem does, without peers, at these sizes")
