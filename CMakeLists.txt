@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(hem VERSION 0.1.0 DESCRIPTION "Half-edge mesh toolkit" LANGUAGES C CXX)
 
 option(HEM_VIEWER "Build hem-view and hem::gl, which need OpenGL" ON)
@@ -7,6 +7,10 @@ option(HEM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HEM_BENCH "Offer the hem-bench target" ${PROJECT_IS_TOP_LEVEL})
 option(HEM_FUZZ "Build hem-fuzz, which needs Clang" OFF)
 option(HEM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "hem needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)

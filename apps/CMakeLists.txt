@@ -40,9 +40,10 @@ if(HEM_BENCH)
     add_executable(hem-bench-cgal EXCLUDE_FROM_ALL peers/cgal.cpp)
     # Joined sources would lie in the build folder, out of the reach of peers/.clang-tidy.
     set_target_properties(hem-bench-cgal PROPERTIES UNITY_BUILD OFF)
-    target_compile_features(hem-bench-cgal PRIVATE cxx_std_20)
+    target_compile_features(hem-bench-cgal PRIVATE cxx_std_23)
     target_compile_definitions(hem-bench-cgal PRIVATE CGAL_LINKED_WITH_TBB)
-    target_compile_options(hem-bench-cgal PRIVATE -frounding-math)
+    # CGAL 5.5 has errors in templates that nothing uses.
+    target_compile_options(hem-bench-cgal PRIVATE -frounding-math $<$<CXX_COMPILER_ID:GNU>:-Wno-template-body>)
     target_link_libraries(hem-bench-cgal PRIVATE TBB::tbb TBB::tbbmalloc gmp mpfr)
     add_dependencies(hem-bench hem-bench-cgal)
   endif()

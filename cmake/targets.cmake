@@ -1,6 +1,8 @@
 # What all of hem's targets have in common.
 
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and looking costs a pass over each file
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Headers are included as "hem/core/...", through links to the source folders.
@@ -14,7 +16,7 @@ endforeach()
 function(hem_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   target_sources(${target} PRIVATE ${sources})
-  # Where sources are joined, as for clang-tidy, they are joined by folder.
+  # Where sources are joined, as for clang-tidy and the sanitizers, they are joined by folder.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source ${sources})
     cmake_path(GET source PARENT_PATH folder)
@@ -23,7 +25,10 @@ function(hem_sources target)
   endforeach()
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${HEM_INCLUDE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PUBLIC cxx_std_23)
+  # Nearly every file includes these, and would spend half of its time on them.
+  target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <memory>
+    <optional> <ranges> <span> <string> <vector> <Eigen/Geometry> <fmt/format.h>)
   # Fused multiply-adds would void the predicates' error bounds, and differ between machines.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
   if(HEM_FUZZ)

@@ -15,7 +15,7 @@ std::vector<Task> command_tasks(const Track& track) {
     std::vector<std::string> words{"timeout", std::to_string(30 + corners / 30'000),
                                    Track::sibling("hem")};
     for (const auto piece : std::views::split(line, ' ')) {
-      std::string word(piece.begin(), piece.end());
+      std::string word(std::from_range, piece);
       if (word.starts_with("in.") && saved->insert(word).second)
         save_model(model, track.file(word));
       std::ranges::replace(word, '_', ' ');

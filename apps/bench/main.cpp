@@ -113,7 +113,7 @@ int run(int argc, char** argv) {
   if (!sizes.empty() || !hard.empty()) {
     if (sizes.empty()) sizes = {triangles};
     std::erase_if(kinds, [&](const Kind& kind) {
-      return std::ranges::count(hard, kind.name) + std::ranges::count(hard, "all") == 0;
+      return !std::ranges::contains(hard, kind.name) && !std::ranges::contains(hard, "all");
     });
     survey(Track(triangles, 1, only), sizes, kinds);
     return cli::exit_ok;

@@ -49,8 +49,8 @@ Timings run_all(const Track& track, const Kind& kind, Index triangles, const Tim
   const Model model = kind.make(triangles);
   track.clear();
   std::vector<Task> tasks = library_tasks(track);
-  append(tasks, command_tasks(track));
-  append(tasks, editing_tasks());
+  tasks.append_range(command_tasks(track));
+  tasks.append_range(editing_tasks());
   Timings timings;
   for (const Task& task : tasks) {
     if (!track.wants(task.name) && !track.wants(kind.name)) continue;

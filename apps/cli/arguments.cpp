@@ -88,7 +88,7 @@ CLI::App* add_check(CLI::App& app, CheckJob& job) {
           "--ignore",
           [&](const std::vector<std::string>& names) {
             for (const DefectKind kind : defect_kinds)
-              if (std::ranges::count(names, name(kind)) > 0) job.options.ignored.push_back(kind);
+              if (std::ranges::contains(names, name(kind))) job.options.ignored.push_back(kind);
           },
           "Do not fail for this kind of defect")
       ->allow_extra_args(false)

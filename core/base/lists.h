@@ -21,7 +21,7 @@ struct Lists {
   }
 
   void push_back(std::span<const Index> list) {
-    items.insert(items.end(), list.begin(), list.end());
+    items.append_range(list);
     starts.push_back(count(items));
   }
 

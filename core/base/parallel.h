@@ -90,7 +90,7 @@ std::vector<T> joined(const std::vector<std::vector<T>>& blocks) {
   for (const std::vector<T>& block : blocks) size += block.size();
   std::vector<T> all;
   reserve_large(all, size);
-  for (const std::vector<T>& block : blocks) all.insert(all.end(), block.begin(), block.end());
+  for (const std::vector<T>& block : blocks) all.append_range(block);
   return all;
 }
 

@@ -34,7 +34,7 @@ std::vector<Index> rank_all(std::vector<Index>& items) {
 
 std::vector<Index> as_set(std::vector<Index> items) {
   if (items.size() < 256 || std::ranges::is_sorted(items)) return as_set<Index>(std::move(items));
-  const bool has_none = std::ranges::count(items, none) > 0;
+  const bool has_none = std::ranges::contains(items, none);
   std::vector<Index> set = rank_all(items);
   if (has_none) set.push_back(none);
   return set;

@@ -20,7 +20,7 @@ std::vector<T> as_set(std::vector<T> items) {
 /// The same in linear time, where there are many.
 std::vector<Index> as_set(std::vector<Index> items);
 inline std::vector<Index> as_set(std::span<const Index> items) {
-  return as_set(std::vector(items.begin(), items.end()));
+  return as_set(std::vector(std::from_range, items));
 }
 
 /// The place of an item in a set, or of the next one after it.
@@ -46,10 +46,5 @@ bool contains(const std::vector<T>& set, const T& item) {
 
 /// Replaces each item but `none` by its rank, and returns the set of them.
 std::vector<Index> rank_all(std::vector<Index>& items);
-
-template <class T, class Range>
-void append(std::vector<T>& items, const Range& more) {
-  items.insert(items.end(), std::begin(more), std::end(more));
-}
 
 }  // namespace hem

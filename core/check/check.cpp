@@ -28,11 +28,11 @@ Findings check_part(const Soup& soup, const CheckOptions& options) {
 }  // namespace
 
 std::string_view name(Severity severity) {
-  return std::array{"error", "note", "ignored"}[static_cast<std::size_t>(severity)];
+  return std::array{"error", "note", "ignored"}[std::to_underlying(severity)];
 }
 
 Severity CheckReport::severity(DefectKind kind) const {
-  if (std::ranges::count(options.ignored, kind) > 0) return Severity::ignored;
+  if (std::ranges::contains(options.ignored, kind)) return Severity::ignored;
   return is_note(kind) && !options.strict ? Severity::note : Severity::error;
 }
 

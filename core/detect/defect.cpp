@@ -24,7 +24,7 @@ std::string_view name(DefectKind kind) {
                                                                            "sliver_face",
                                                                            "non_planar_face",
                                                                            "missing_resource"};
-  return names[static_cast<std::size_t>(kind)];
+  return names[std::to_underlying(kind)];
 }
 
 std::string_view name(Goal goal) { return goal == Goal::solid ? "solid" : "surface"; }

@@ -98,10 +98,8 @@ class DefectList {
 /// Defects by kind.
 class Defects {
  public:
-  DefectList& operator[](DefectKind kind) { return lists_[static_cast<std::size_t>(kind)]; }
-  const DefectList& operator[](DefectKind kind) const {
-    return lists_[static_cast<std::size_t>(kind)];
-  }
+  DefectList& operator[](DefectKind kind) { return lists_[std::to_underlying(kind)]; }
+  const DefectList& operator[](DefectKind kind) const { return lists_[std::to_underlying(kind)]; }
 
   bool empty() const;
 

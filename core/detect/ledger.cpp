@@ -12,8 +12,8 @@ void Ledger::restate(std::span<Index> vertices, std::span<Index> faces) const {
 
 void Ledger::add(DefectKind kind, const Vec3& position, std::span<const Index> vertices,
                  std::span<const Index> faces) {
-  vertices_.assign(vertices.begin(), vertices.end());
-  faces_.assign(faces.begin(), faces.end());
+  vertices_.assign_range(vertices);
+  faces_.assign_range(faces);
   restate(vertices_, faces_);
   defects_[kind].push_back({0, position, vertices_, faces_});
 }

@@ -98,7 +98,7 @@ void Survey::connect_selected() {
   corner_spots_ = faces.vertices();
   if (!spots_.empty()) {
     reserve_large(own_corner_spots_, corner_spots_.size());
-    own_corner_spots_.assign(corner_spots_.begin(), corner_spots_.end());
+    own_corner_spots_.assign_range(corner_spots_);
     parallel_for(count(focus_corners_), [&](Index i) {
       own_corner_spots_[focus_corners_[i]] = spots_[faces.vertex(focus_corners_[i])];
     });

@@ -54,7 +54,7 @@ Box bulk_of(std::vector<Vec3> sample) {
 /// are no sign of rounding, so many different values must need the last digit.
 double decimal_step(std::span<const Vec3> sample) {
   std::vector<double> values;
-  for (const Vec3& p : sample) append(values, p);
+  for (const Vec3& p : sample) values.append_range(p);
   values = as_set(std::move(values));
   std::ptrdiff_t coarser = 0;
   double scale = 1;

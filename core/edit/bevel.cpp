@@ -85,7 +85,7 @@ class Beveller {
                          : !is_bevelled(last) ? point_along(last, fan[0])
                                               : inset_point(mesh_, normals_, fan, width_);
       Fan sources = fan;  // and then those of the strip on each side, and of the cap
-      append(sources, std::array{last, mesh_.next(Mesh::twin(fan[0])), fans[0][0]});
+      sources.append_range(std::array{last, mesh_.next(Mesh::twin(fan[0])), fans[0][0]});
       vertices.push_back(draw_back(fan, sources, point));
     }
     if (vertices.size() > 2) add_cap(fans[0][0], vertices);

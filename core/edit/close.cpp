@@ -49,8 +49,8 @@ Index corner_across(std::span<const Vec3> a, std::span<const Vec3> b) {
 /// The faces around some vertices, and outward from there until they have this area.
 std::vector<Index> collar_of(const Mesh& mesh, std::span<const Index> vertices, double area) {
   std::vector<Index> faces = faces_around(mesh, vertices);
-  std::unordered_set<Index> seen(faces.begin(), faces.end());
-  std::unordered_set<Index> passed(vertices.begin(), vertices.end());
+  std::unordered_set<Index> seen(std::from_range, faces);
+  std::unordered_set<Index> passed(std::from_range, vertices);
   for (std::size_t i = 0; i < faces.size() && area > 0; ++i) {
     area -= mesh.arrays().area_vector(faces[i]).norm();
     std::vector<Index> further;
@@ -95,7 +95,7 @@ Index add_face(Mesh& mesh, std::span<const Index> vertices) {
     if (chain == nullptr)
       ring.push_back({vertex, patch.blend_corners({})});
     else if (used.insert(chain).second)
-      append(ring, chain->corners);
+      ring.append_range(chain->corners);
   }
   patch.add_turned_face(
       chains.empty() ? none : mesh.arrays().faces.face_of(chains[0].corners[0].source), ring);
@@ -125,7 +125,7 @@ std::vector<Index> bridge(Mesh& mesh, std::span<const Edge> edges) {
     return commit(mesh, patch);
   }
   std::vector<Corner> all = a;
-  append(all, b);
+  all.append_range(b);
   std::vector<Triangle> triangles;
   if (is_closed) {
     std::array<Rim, 2> rims{};
@@ -158,7 +158,7 @@ std::vector<Index> fill(Mesh& mesh, std::span<const Edge> edges) {
       vertices.push_back(corner.vertex);
       length += vector_of(mesh, mesh.first_outgoing(corner.vertex)).norm();
     }
-    append(near, collar_of(mesh, vertices, length * length / (2 * std::numbers::pi)));
+    near.append_range(collar_of(mesh, vertices, length * length / (2 * std::numbers::pi)));
   }
   const Excerpt part = excerpt(mesh.arrays(), as_set(std::move(near)));
   Lists borders;

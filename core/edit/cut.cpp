@@ -194,7 +194,7 @@ std::vector<Index> triangulate(Mesh& mesh, std::span<const Index> faces) {
     patch.remove_face(face);
     add_triangles(soup.faces, triangles, patch);
   }
-  if (!patch.empty()) append(result, commit(mesh, patch));
+  if (!patch.empty()) result.append_range(commit(mesh, patch));
   return result;
 }
 

@@ -108,7 +108,7 @@ std::vector<Edge> extrude(Mesh& mesh, std::span<const Edge> edges, double distan
   if (open.size() != edges.size()) refuse("only faces, and edges on a border, can be extruded");
   Patch patch(mesh.arrays());
   std::vector<Index> ends;
-  for (const Index h : open) append(ends, std::array{mesh.from(h), mesh.to(h)});
+  for (const Index h : open) ends.append_range(std::array{mesh.from(h), mesh.to(h)});
   ends = as_set(std::move(ends));
   const FaceNormals normals(mesh);
   const auto outward = [&](Index h, Index instead) -> Vec3 {

@@ -117,7 +117,7 @@ std::vector<Index> dissolve_vertices(Mesh& mesh, std::span<const Index> vertices
     const std::vector<Index> spokes = mesh.outgoing(vertex);
     if (spokes.empty()) refuse("vertex {} has no face; delete it instead", vertex);
     if (spokes.size() > 2)
-      append(across, filter(spokes, [&](Index h) { return !mesh.is_border_edge(h); }));
+      across.append_range(filter(spokes, [&](Index h) { return !mesh.is_border_edge(h); }));
   }
   // The border takes a short cut past its dissolved vertices, and must not meet itself there.
   std::vector<Edge> short_cuts;
@@ -160,7 +160,7 @@ std::vector<Index> join_into_quads(Mesh& mesh, std::span<const Index> faces, dou
       continue;
     for (const Index face : pair) is_taken[rank(triangles, face)] = true;
     across.push_back(h);
-    append(paired, pair);
+    paired.append_range(pair);
   }
   if (across.empty())
     throw NothingToDo("no two of the triangles make a convex quad without a crease or a seam");

@@ -21,7 +21,7 @@ std::vector<Index> checked_halfedges(const Mesh& mesh, std::span<const Edge> edg
   std::vector<Index> halfedges;
   for (const Edge edge : edges) {
     const Index halfedge = halfedge_of(mesh, edge);
-    append(halfedges, std::array{halfedge, Mesh::twin(halfedge)});
+    halfedges.append_range(std::array{halfedge, Mesh::twin(halfedge)});
   }
   return as_set(std::move(halfedges));
 }

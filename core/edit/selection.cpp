@@ -41,8 +41,8 @@ Selection touching(const Mesh& mesh, std::span<const Index> vertices, Element ki
 }  // namespace
 
 void Selection::add(const Selection& more) {
-  append(indices, more.indices);
-  append(edges, more.edges);
+  indices.append_range(more.indices);
+  edges.append_range(more.edges);
   drop_repeats(indices, [](Index i) { return std::array{i}; });
   drop_repeats(edges, [](Edge e) { return std::array{e.sorted().a, e.sorted().b}; });
 }
@@ -61,8 +61,8 @@ Index halfedge_of(const Mesh& mesh, Edge edge) {
 std::vector<Index> vertices_of(const Soup& soup, const Selection& selection) {
   if (selection.kind == Element::vertex) return selection.indices;
   std::vector<Index> vertices;
-  for (const Edge edge : selection.edges) append(vertices, std::array{edge.a, edge.b});
-  for (const Index face : selection.indices) append(vertices, soup.faces[face]);
+  for (const Edge edge : selection.edges) vertices.append_range(std::array{edge.a, edge.b});
+  for (const Index face : selection.indices) vertices.append_range(soup.faces[face]);
   drop_repeats(vertices, [](Index v) { return std::array{v}; });
   return vertices;
 }
@@ -135,7 +135,7 @@ std::vector<Edge> edge_ring(const Mesh& mesh, Edge edge) {
   std::vector<Edge> ring;
   for (Index h = Mesh::twin(start); cross(h);) ring.push_back(edge_of(mesh, Mesh::twin(h)));
   std::ranges::reverse(ring);
-  append(ring, ahead);
+  ring.append_range(ahead);
   return ring;
 }
 

@@ -36,7 +36,7 @@ class Stitcher {
     std::ranges::sort(insertions);
     split_sides(mesh_.arrays(), insertions, patch);
     commit(mesh_, patch);
-    append(ends_, made);
+    ends_.append_range(made);
   }
 
   /// Pairs of edges that are to be one, end for end.
@@ -72,7 +72,7 @@ class Stitcher {
     std::vector<Index> open;
     for (const Index vertex : ends_) {
       const Index h = mesh_.first_outgoing(vertex);
-      append(open, std::array{h, mesh_.previous(h)});
+      open.append_range(std::array{h, mesh_.previous(h)});
     }
     const Selection near = Selection::of_faces(border_faces_near(mesh_, open, 2 * tolerance_.gap));
     return excerpt(mesh_.arrays(), faces_around(mesh_, vertices_of(mesh_.arrays(), near)));
@@ -87,7 +87,7 @@ class Stitcher {
 std::vector<Edge> weld(Mesh& mesh, std::span<const std::array<Edge, 2>> seams) {
   std::vector<Index> vertices;
   for (const auto& [one, other] : seams)
-    append(vertices, std::array{one.a, one.b, other.a, other.b});
+    vertices.append_range(std::array{one.a, one.b, other.a, other.b});
   vertices = as_set(std::move(vertices));
   DisjointSets sets(count(vertices));
   for (const auto& [one, other] : seams) {
@@ -121,7 +121,7 @@ std::vector<Edge> stitch(Mesh& mesh, std::span<const Edge> edges, std::optional<
   const std::vector<Index> open = open_halfedges(mesh, edges);
   if (distance && !(*distance >= 0)) refuse("the distance must not be negative");
   std::vector<Index> ends;
-  for (const Index h : open) append(ends, std::array{mesh.from(h), mesh.to(h)});
+  for (const Index h : open) ends.append_range(std::array{mesh.from(h), mesh.to(h)});
   const Tolerance tolerance =
       distance ? Tolerance{*distance, std::min(*distance, mesh.tolerance().noise)}
                : mesh.tolerance();

@@ -30,7 +30,7 @@ struct Update {
 
   void set(Index corner, std::span<const double> value) {
     corners.push_back(corner);
-    append(numbers, value);
+    numbers.append_range(value);
   }
   void set(Index corner, const Vec3& direction) { set(corner, std::span(direction.data(), 3)); }
   void make(Mesh& mesh, const std::string& channel) const {
@@ -199,7 +199,7 @@ void move_vertices(Mesh& mesh, const std::vector<Index>& vertices, std::span<con
   mesh.apply(patch);
 
   std::vector<Index> reached;
-  for (const Index face : before.faces) append(reached, mesh.vertices(face));
+  for (const Index face : before.faces) reached.append_range(mesh.vertices(face));
   reached = as_set(std::move(reached));
   const FaceNormals normals(mesh);
   for (const std::string& name : names) {
@@ -213,7 +213,7 @@ void move_vertices(Mesh& mesh, const std::vector<Index>& vertices, std::span<con
 
 Slide slide_to(const Mesh& mesh, std::span<const Index> spokes, const Vec3& point,
                Index new_vertex) {
-  if (std::ranges::count(mesh.arrays().attributes, Domain::corner, &Channel::domain) == 0)
+  if (!std::ranges::contains(mesh.arrays().attributes, Domain::corner, &Channel::domain))
     return {new_vertex, {}};
   std::multimap<double, Sample> by_distance;
   for (const Index h : spokes) {
@@ -226,10 +226,10 @@ Slide slide_to(const Mesh& mesh, std::span<const Index> spokes, const Vec3& poin
     const Vec3 v = at(2) - at(0);
     if (u.cross(v).norm() > 1e-7 * (u.squaredNorm() + v.squaredNorm()))  // else it spans no plane
       by_distance.emplace(distance_to_triangle(point, at(0), at(1), at(2)),
-                          Sample{mesh.corner(h), {blend.begin(), blend.end()}});
+                          Sample{mesh.corner(h), {std::from_range, blend}});
   }
   const auto samples = std::views::values(by_distance);
-  return {new_vertex, {samples.begin(), samples.end()}};
+  return {new_vertex, {std::from_range, samples}};
 }
 
 void resample(Mesh& mesh, std::span<const Slide> slides) {

@@ -26,14 +26,14 @@ void require_collapsible(const Mesh& mesh, Index halfedge) {
   for (const Index h : {halfedge, Mesh::twin(halfedge)}) {
     if (mesh.face(h) == none || mesh.vertices(mesh.face(h)).size() != 3) continue;
     const Index tip = mesh.to(mesh.next(h));
-    if (std::ranges::count(tips, tip) > 0 ||
+    if (std::ranges::contains(tips, tip) ||
         (mesh.is_border_edge(mesh.next(h)) && mesh.is_border_edge(mesh.previous(h))))
       refuse("nothing would be left of the shell at edge {}-{}; delete it instead", a, b);
     tips.push_back(tip);
   }
   const std::vector<Index> around = as_set(neighbours(mesh, a));
   for (const Index other : neighbours(mesh, b))
-    if (contains(around, other) && std::ranges::count(tips, other) == 0)
+    if (contains(around, other) && !std::ranges::contains(tips, other))
       refuse(
           "vertices {} and {} are both joined to {}, and the surface would be pinched shut there",
           a, b, other);
@@ -82,7 +82,7 @@ std::vector<Index> collapse(Mesh& mesh, std::span<const Edge> edges) {
   checked_halfedges(mesh, edges);
   return all_or_nothing(mesh, [&] {
     const std::vector<Index> ends =
-        as_set(vertices_of(mesh.arrays(), Selection::of_edges({edges.begin(), edges.end()})));
+        as_set(vertices_of(mesh.arrays(), Selection::of_edges({std::from_range, edges})));
     DisjointSets merged(count(ends));
     std::vector<Index> sizes(ends.size(), 1);  // so that a chain of edges ends at its centre
     const auto leader_of = [&](Index vertex) { return merged.find(rank(ends, vertex)); };
@@ -132,7 +132,7 @@ Index split_vertex(Mesh& mesh, Index vertex, Index left, Index right, double sha
   Fan fan;
   for (Index h = first; h != last; h = turned(mesh, h)) fan.push_back(h);
   if (fan.empty()) refuse("it needs two different edges");
-  if (std::ranges::count(fan, none, [&](Index h) { return mesh.face(h); }) > 0)
+  if (std::ranges::contains(fan, none, [&](Index h) { return mesh.face(h); }))
     return split_vertex(mesh, vertex, right, left, share);  // the border stays where it is
 
   const Index middle = fan[fan.size() / 2];

@@ -61,7 +61,7 @@ void Delaunay::insert_all() {
     Index near;
   };
   std::vector<Index> order(points_.size() - 3);
-  std::iota(order.begin(), order.end(), 3);
+  std::ranges::iota(order, 3);
   std::vector<Cell> cells{{order, 0}};
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const auto [members, near] = cells[i];

@@ -143,7 +143,7 @@ bool Hulls::Hull::is_clear_of(const auto& points) const {
 unsigned Hulls::Hull::reached_by(std::span<const Vec3> points,
                                  std::span<const Triangle> triangles) const {
   const auto is_clear = [&](const Triangle& t) {
-    if (std::ranges::count(t, hub) > 0) return !touch(directions, directions_from(hub, points, t));
+    if (std::ranges::contains(t, hub)) return !touch(directions, directions_from(hub, points, t));
     Eigen::Array33d corners;
     for (int k = 0; k < 3; ++k) corners.row(k) = axes * (points[t[k]] - origin);
     return is_clear_of(corners);
@@ -219,7 +219,7 @@ Hulls::Hull Hulls::around(std::span<const Vec3> points, std::span<const Triangle
 
   for (const Index v : triangles[0])
     if (std::ranges::all_of(triangles,
-                            [v](const Triangle& t) { return std::ranges::count(t, v) > 0; }))
+                            [v](const Triangle& t) { return std::ranges::contains(t, v); }))
       hull.hub = v;
   if (hull.hub == none) return hull;
   for (const Triangle& t : triangles) hull.directions.extend(directions_from(hull.hub, points, t));

@@ -35,8 +35,8 @@ struct Ear {
   Ear() = default;
   Ear(Flaw flaw, double cost, Index at, Index fan_size) : tip(at), fan(fan_size) {
     const auto bits = std::bit_cast<std::uint64_t>(cost + 0);
-    rank = std::uint64_t{static_cast<std::uint8_t>(flaw)} << 61 |
-           (cost < 0 ? ~bits : bits | 1ULL << 63) >> 3;
+    rank =
+        std::uint64_t{std::to_underlying(flaw)} << 61 | (cost < 0 ? ~bits : bits | 1ULL << 63) >> 3;
   }
   Flaw flaw() const { return static_cast<Flaw>(rank >> 61); }
   bool operator>(const Ear& other) const {

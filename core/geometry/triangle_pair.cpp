@@ -80,12 +80,11 @@ void add_piercings(const Corners& s, const Signs& sides, const Corners& t,
 bool triangles_cross(std::span<const Vec3> points, const Triangle& s, const Triangle& t) {
   const auto lone_corner = [](const Triangle& of, const Triangle& other, bool is_shared) {
     return static_cast<std::size_t>(
-        std::ranges::find(of, is_shared,
-                          [&](Index v) { return std::ranges::count(other, v) > 0; }) -
+        std::ranges::find(of, is_shared, [&](Index v) { return std::ranges::contains(other, v); }) -
         of.begin());
   };
   const auto shared =
-      std::ranges::count_if(s, [&](Index v) { return std::ranges::count(t, v) > 0; });
+      std::ranges::count_if(s, [&](Index v) { return std::ranges::contains(t, v); });
   const Corners a = corners_of(points, s);
   const Corners b = corners_of(points, t);
   const auto has_flat = [&] { return std::apply(collinear, a) || std::apply(collinear, b); };

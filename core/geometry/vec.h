@@ -15,13 +15,6 @@ inline bool is_finite(const Vec3& p) {
 }
 
 /// The nearest point that float32 can hold.
-inline Vec3 rounded_to_float(const Vec3& p) {
-  // GCC 12 drops a vectorised double-float-double round trip unless the float is volatile.
-  const auto round = [](double x) {
-    const volatile auto narrow = static_cast<float>(x);
-    return static_cast<double>(narrow);
-  };
-  return {round(p.x()), round(p.y()), round(p.z())};
-}
+inline Vec3 rounded_to_float(const Vec3& p) { return p.cast<float>().cast<double>(); }
 
 }  // namespace hem

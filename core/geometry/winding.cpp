@@ -41,7 +41,7 @@ std::vector<Box> shell_boxes(std::span<const Vec3> points, std::span<const Trian
   };
   const auto extents = class_totals<Extent>(
       shells, [&](Index t, Extent& total) { total += box_of(points, triangles[t]); });
-  return {extents.begin(), extents.end()};
+  return {std::from_range, extents};
 }
 
 std::vector<std::vector<Winding>> find_windings(std::span<const Vec3> points,

@@ -231,7 +231,7 @@ std::optional<Cover> cover_notched(const Rim& rim, std::span<const Vec3> normals
 
 Cover cover_between(const Rim& a, const Rim& b) {
   Cover cover{a.points, {}, {}, true};
-  cover.points.insert(cover.points.end(), b.points.begin(), b.points.end());
+  cover.points.append_range(b.points);
   const Index m = count(a.points);
   const Index n = count(b.points);
   const auto start = static_cast<Index>(

@@ -79,7 +79,7 @@ Cover with_collar(Cover cover, const Collar& collar) {
     for (Index& point : t) point += point < rim ? 0 : count(cover.blends);
     cover.triangles.push_back(t);
   }
-  cover.points.insert(cover.points.end(), collar.points.begin(), collar.points.end());
+  cover.points.append_range(collar.points);
   return cover;
 }
 

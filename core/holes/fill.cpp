@@ -208,7 +208,7 @@ class Filler {
 
   /// A rim that runs the other way inside a hole is an island's, unless that hole is an island too.
   void take_in_islands(const std::vector<std::uint8_t>& is_outer) {
-    if (std::ranges::count(is_outer, 0) == 0) return;
+    if (!std::ranges::contains(is_outer, 0)) return;
     const std::vector<Index> around = find_surrounding_rims(rims_, tolerance_.gap);
     const Lists within = group_by(count(rims_), count(rims_), [&](Index r) { return around[r]; });
     std::vector<Index> order =
@@ -266,7 +266,7 @@ class Filler {
         triangles.push_back({count(points) + t[0], count(points) + t[1], count(points) + t[2]});
         owners.push_back(h);
       }
-      points.insert(points.end(), cover.points.begin(), cover.points.end());
+      points.append_range(cover.points);
     }
     const auto added = tabulate<Index>(count(owners), [&](Index i) { return given + i; });
     for (const auto& [low, high] : find_crossings_near(points, triangles, added, progress_))

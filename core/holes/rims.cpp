@@ -10,7 +10,7 @@ namespace {
 Rim make_rim(const Soup& soup, std::span<const Index> sides) {
   Rim rim = Rim::through(tabulate<Vec3>(
       count(sides), [&](Index i) { return soup.corner_position(soup.faces.next(sides[i])); }));
-  rim.sides.assign(sides.begin(), sides.end());
+  rim.sides.assign_range(sides);
   return rim;
 }
 
@@ -46,10 +46,10 @@ void follow_gaps(const Soup& soup, std::span<const Index> sides, std::span<const
           turns.emplace_back(angle, before[in], out);
       }
     std::ranges::sort(turns);
-    std::vector<Index> open(here.begin(), here.end());
+    std::vector<Index> open(std::from_range, here);
     for (const auto& [angle, in, out] : turns) {
       const auto holder = std::ranges::find(open, in, [&](Index i) { return before[i]; });
-      if (holder == open.end() || std::ranges::count(open, out) == 0) continue;
+      if (holder == open.end() || !std::ranges::contains(open, out)) continue;
       std::swap(before[*holder], before[out]);
       std::erase(open, out);
     }

@@ -15,7 +15,7 @@ namespace hem {
 namespace {
 
 bool is_one_of(const Channel& channel, std::initializer_list<std::string_view> names) {
-  return std::ranges::count(names, channel.name) > 0;
+  return std::ranges::contains(names, channel.name);
 }
 
 /// Fits one part to a format.
@@ -158,7 +158,7 @@ class Fitter {
   }
 
   static void fill_gaps(Channel& channel) {
-    if (std::ranges::count(channel.rows, none) == 0) return;
+    if (!std::ranges::contains(channel.rows, none)) return;
     const double blank = channel.name == channel::color      ? 1
                          : channel.name == channel::material ? -1
                                                              : 0;

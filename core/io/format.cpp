@@ -31,7 +31,7 @@ bool names_a_model(const Path& path) {
                      });
 }
 
-std::string_view name(Format format) { return names[static_cast<std::size_t>(format)]; }
+std::string_view name(Format format) { return names[std::to_underlying(format)]; }
 
 Frame frame_of(Format format) {
   if (format == Format::stl || format == Format::three_mf) return {0.001, UpAxis::z};

@@ -54,7 +54,7 @@ class PieceParser {
   }
 
   void drop(std::string what) {
-    if (piece_.dropped.size() < 8 && std::ranges::count(piece_.dropped, what) == 0)
+    if (piece_.dropped.size() < 8 && !std::ranges::contains(piece_.dropped, what))
       piece_.dropped.push_back(std::move(what));
   }
 
@@ -68,7 +68,7 @@ class PieceParser {
     if (size == 1 && extra[0] != 1) drop("vertex weights");
     if (size < 3) return;
     piece_.color_width = std::max(piece_.color_width, size);
-    piece_.colors.insert(piece_.colors.end(), extra.begin(), extra.end());
+    piece_.colors.append_range(extra);
     piece_.colored.push_back(count(piece_.positions) - 1);
   }
 
@@ -154,8 +154,8 @@ class PieceParser {
 }  // namespace
 
 std::vector<Piece> parse_pieces(std::string_view text) {
-  const std::vector<std::string_view> texts = split_for_threads(
-      text, [](std::string_view line) { return line.find('\\') == std::string_view::npos; });
+  const std::vector<std::string_view> texts =
+      split_for_threads(text, [](std::string_view line) { return !line.contains('\\'); });
   std::vector<Piece> pieces(texts.size());
   run_tasks(count(texts),
             [&](Index i) { pieces[i] = PieceParser({text, texts[i]}, nullptr).run(); });

@@ -64,7 +64,7 @@ class Assembler {
     for (const Piece& piece : pieces_) {
       for (Index line = 0; line < piece.lines.size(); ++line)
         soup_.lines.push_back(piece.lines[line]);
-      soup_.points.insert(soup_.points.end(), piece.points.begin(), piece.points.end());
+      soup_.points.append_range(piece.points);
     }
   }
 

@@ -37,7 +37,7 @@ std::vector<Column> take(Table& table, std::span<const std::string_view> names,
         table.columns, [&](const Column& c) { return !c.is_list && same_word(c.name, name); });
   };
   std::vector<Column> taken;
-  if (std::ranges::count(names.first(needed), table.columns.end(), find) > 0) return taken;
+  if (std::ranges::contains(names.first(needed), table.columns.end(), find)) return taken;
   for (const std::string_view name : names)
     if (const auto found = find(name); found != table.columns.end()) {
       taken.push_back(std::move(*found));
@@ -175,8 +175,7 @@ class PlyReader {
         Triangle t{};
         for (Index k = 0; k < 3; ++k) t[k] = static_cast<Index>(strips.values[at - 2 + k]);
         if (run % 2 == 0) std::swap(t[0], t[1]);
-        if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0])
-          triangles.insert(triangles.end(), t.begin(), t.end());
+        if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) triangles.append_range(t);
       }
   }
 

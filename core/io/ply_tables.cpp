@@ -68,8 +68,7 @@ bool read_header(Scanner& in, File& file) {
       file.tables.back().columns.push_back(read_property(in));
     } else if (same_word(keyword, "comment") && same_word(in.word(), "TextureFile")) {
       file.texture_files.emplace_back(in.rest_of_line());
-    } else if (!keyword.starts_with("comment") &&
-               keyword.find("\xC2\xA0") != std::string_view::npos) {
+    } else if (!keyword.starts_with("comment") && keyword.contains("\xC2\xA0")) {
       in.fail("a no-break space stands where a space should be");
     }
   }
@@ -229,7 +228,7 @@ class BinaryReader {
 
 }  // namespace
 
-std::string_view type_name(Scalar type) { return type_names[static_cast<std::size_t>(type)][0]; }
+std::string_view type_name(Scalar type) { return type_names[std::to_underlying(type)][0]; }
 
 double full_intensity(Scalar type) {
   return type == Scalar::uint16 ? 65535 : is_integer(type) ? 255 : 1;
@@ -250,7 +249,7 @@ File parse(std::string_view bytes) {
   if (!storage.empty()) in.fail("binary data cannot be saved as UTF-16");
   // Data may start with a byte that looks like a line end, so the header's own ending counts.
   const auto header_end = static_cast<std::size_t>(in.remaining().data() - bytes.data());
-  const bool ends_in_cr = bytes.substr(0, header_end).find('\n') == std::string_view::npos;
+  const bool ends_in_cr = !bytes.substr(0, header_end).contains('\n');
   const std::size_t line_end = bytes.find(ends_in_cr ? '\r' : '\n', header_end);
   BinaryReader reader(bytes, std::min(line_end, bytes.size() - 1) + 1, is_big_endian);
   for (Table& table : file.tables) reader.read(table);

@@ -141,7 +141,7 @@ class PlyWriter {
       if (channel.domain != Domain::corner) continue;
       const auto rows =
           std::span(channel.rows).subspan(faces.first_corner(face), faces.degree(face));
-      const Index corners = std::ranges::count(rows, none) == 0 ? count(rows) : 0;
+      const Index corners = !std::ranges::contains(rows, none) ? count(rows) : 0;
       record.put(count_type_, corners * channel.width);
       for (Index k = 0; k < corners; ++k) record.put(channel, faces.first_corner(face) + k);
     }

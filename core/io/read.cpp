@@ -49,7 +49,7 @@ std::string carried_name(const std::string& name) {
                                 channel::tangent, channel::skin,     channel::material,
                                 channel::group,   channel::smoothing};
   if (name.starts_with(source_prefix)) return '_' + name;
-  return std::ranges::count(reserved, name) > 0 ? name + "_value" : name;
+  return std::ranges::contains(reserved, name) ? name + "_value" : name;
 }
 
 void scale_byte_colors(Channel& colors) {

@@ -27,7 +27,7 @@ Soup weld_corners(Index corners, const PointAt& point) {
 /// Face colours, five bits each. VisCAM and SolidView set the top bit where there is one, with blue
 /// lowest; Materialise has "COLOR=" in the header, clears that bit, and puts red lowest.
 void read_colors(std::string_view bytes, Soup& soup) {
-  const bool is_materialise = bytes.substr(0, 80).find("COLOR=") != std::string_view::npos;
+  const bool is_materialise = bytes.substr(0, 80).contains("COLOR=");
   const auto word = [&](Index face) {
     return value_at<std::uint16_t>(bytes.data() + header_size + record_size * face + 48);
   };
@@ -120,7 +120,7 @@ Model read_text(std::string_view text) {
       groups.rows.resize(corners.size() / 3 + first, groups.row_count() - 1);
       groups.texts.emplace_back(name);
     }
-    corners.insert(corners.end(), piece.corners.begin(), piece.corners.end());
+    corners.append_range(piece.corners);
     piece = {};
   }
   Model model =
@@ -196,7 +196,7 @@ Model read_stl(std::string_view bytes) {
   const std::string_view text = has_binary_size ? "" : decode_text(bytes, storage);
   const std::string_view start = text.substr(0, 512);
   const bool is_text =
-      start.find('\0') == std::string_view::npos &&
+      !start.contains('\0') &&
       std::ranges::any_of(std::array{"solid", "facet"}, [&](std::string_view word) {
         return !std::ranges::search(start, word, {}, to_lower).empty();
       });

@@ -64,7 +64,7 @@ std::vector<std::string_view> split_for_threads(
 
 bool Scanner::skip_blanks() {
   while (at_ != end_) {
-    if (blanks.find(*at_) != std::string_view::npos) {
+    if (blanks.contains(*at_)) {
       ++at_;
     } else if (remaining().starts_with(utf8_mark)) {  // left by joining files
       at_ += utf8_mark.size();

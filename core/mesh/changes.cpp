@@ -33,7 +33,7 @@ void Mesh::begin_edits() {
   journal_ = std::make_unique<Journal>();
   journal_->tolerance = tolerance_for(soup_);
   std::vector<Index> held = soup_.lines.items;
-  append(held, soup_.points);
+  held.append_range(soup_.points);
   journal_->held = as_set(std::move(held));
   soup_.faces.unpack();
   add_corner_channels();
@@ -193,18 +193,18 @@ Touched Mesh::touched_since(Index revision) const {
   for (const Change& change : changes) {
     for (const Checkpoint::Face& replaced : change.arrays.replaced)
       touched.faces.push_back(replaced.face);
-    append(moved, moved_vertices(change.arrays));
+    moved.append_range(moved_vertices(change.arrays));
     for (const Change::Row& row : change.rows)
       touched.faces.push_back(soup_.faces.face_of(row.corner));
     for (const Change::Vertex& saved : change.vertices) touched.vertices.push_back(saved.vertex);
   }
-  append(touched.faces, faces_around(*this, as_set(std::move(moved))));
+  touched.faces.append_range(faces_around(*this, as_set(std::move(moved))));
   const bool is_all =
       std::ranges::any_of(changes, [](const Change& c) { return c.channels != nullptr; });
   for (Index face = is_all ? 0 : changes[0].arrays.face_count; face < face_count(); ++face)
     touched.faces.push_back(face);
   touched.faces = as_set(std::move(touched.faces));
-  for (const Index face : touched.faces) append(touched.vertices, vertices(face));
+  for (const Index face : touched.faces) touched.vertices.append_range(vertices(face));
   touched.vertices = as_set(std::move(touched.vertices));
   return touched;
 }

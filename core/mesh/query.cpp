@@ -72,14 +72,14 @@ int genus(const Mesh& mesh) {
 
 std::vector<Index> halfedges_of(const Mesh& mesh, Index face) {
   std::vector<Index> halfedges(mesh.vertices(face).size());
-  for (Index h = mesh.first_halfedge(face); Index & item : halfedges)
+  for (Index h = mesh.first_halfedge(face); Index& item : halfedges)
     item = std::exchange(h, mesh.next(h));
   return halfedges;
 }
 
 std::vector<Index> faces_around(const Mesh& mesh, std::span<const Index> vertices) {
   return as_set(collect<Index>(count(vertices), [&](Index i, std::vector<Index>& out) {
-    append(out, faces_around(mesh, vertices[i]));
+    out.append_range(faces_around(mesh, vertices[i]));
   }));
 }
 

@@ -21,9 +21,9 @@ namespace {
 
 Mesh::Relinker::Relinker(Mesh& mesh, Change& change)
     : mesh_(mesh), kernel_(*mesh.kernel_), faces_(mesh.soup_.faces), change_(change) {
-  append(ranks_, faces_.vertices().subspan(change.arrays.corner_count));
+  ranks_.append_range(faces_.vertices().subspan(change.arrays.corner_count));
   for (const auto& [face, old] : change.arrays.replaced) {
-    append(ranks_, faces_.vertices().subspan(old.first, old.end - old.first));
+    ranks_.append_range(faces_.vertices().subspan(old.first, old.end - old.first));
     if (faces_.degree(face) > 0) made_.push_back(face);
   }
   for (Index face = change.arrays.face_count; face < faces_.size(); ++face) made_.push_back(face);

@@ -62,7 +62,7 @@ Soup Mesh::to_soup(Origins* origins) const {
   } else {
     const std::vector<Index>& given = journal_->changes[0].arrays.row_counts;
     auto whole = soup_.attributes.begin();
-    for (std::size_t i = 0; Channel & channel : soup.attributes) {
+    for (std::size_t i = 0; Channel& channel : soup.attributes) {
       Index first_new = channel.row_count();
       if (channel.domain == Domain::corner && i < given.size())
         for (Index c = 0; c < count(live.corners); ++c)
@@ -79,7 +79,7 @@ Soup Mesh::to_soup(Origins* origins) const {
     });
   }
   soup.attributes.remove_if([&](const Channel& channel) {
-    return channel.domain == Domain::corner && std::ranges::count(returned, channel.name) > 0;
+    return channel.domain == Domain::corner && std::ranges::contains(returned, channel.name);
   });
   if (origins != nullptr) *origins = {std::move(live.vertices), std::move(live.faces)};
   return std::move(soup);

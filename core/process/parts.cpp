@@ -31,8 +31,8 @@ Defects repair_surfaces(Model& model, const Progress& progress) {
 
 void append_vertices(const Soup& soup, const DefectList& defects, std::vector<Index>& vertices) {
   for (Index i = 0; i < defects.size(); ++i) {
-    append(vertices, defects[i].vertices);
-    for (const Index face : defects[i].faces) append(vertices, soup.faces[face]);
+    vertices.append_range(defects[i].vertices);
+    for (const Index face : defects[i].faces) vertices.append_range(soup.faces[face]);
   }
 }
 

@@ -172,7 +172,7 @@ std::vector<Index> troubled_vertices(const Soup& result, bool keeps_solid) {
   std::vector<Index> vertices;
   // A cavity that pokes through its wall passes for a shell that is inside out.
   const Lists crossings = keeps_solid ? find_self_intersections(result, {}, nullptr) : Lists();
-  for (const Index face : crossings.items) append(vertices, result.faces[face]);
+  for (const Index face : crossings.items) vertices.append_range(result.faces[face]);
   for (const DefectKind kind : defect_kinds) {
     if (is_note(kind) || (kind == DefectKind::inside_out_shell && !crossings.empty())) continue;
     append_vertices(result, report.mended[kind], vertices);
@@ -196,10 +196,10 @@ bool hold_more(const Collapser& collapser, std::span<const Vec3> troubles, int a
   const std::vector<Index> heirs = collapser.heirs();
   const std::size_t before = held.size();
   const Index spacing = std::max(1, 16 >> attempt);
-  append(held, indices_where(count(heirs), [&](Index v) {
-           return is_troubled[heirs[v]] != 0 &&
-                  (heirs[v] == v || hash_of(v) >> 32 < (1ULL << 32) / spacing);
-         }));
+  held.append_range(indices_where(count(heirs), [&](Index v) {
+    return is_troubled[heirs[v]] != 0 &&
+           (heirs[v] == v || hash_of(v) >> 32 < (1ULL << 32) / spacing);
+  }));
   held = as_set(std::move(held));
   return held.size() > before || spacing > 1;
 }
@@ -260,7 +260,7 @@ SimplifyReport simplify(Model& model, const SimplifyOptions& options) {
                                     : 0;
       continue;
     }
-    if (std::ranges::count(is_troubled, 1) > 0) {
+    if (std::ranges::contains(is_troubled, 1)) {
       is_held_back = options.keeps_solid && attempt >= hopeful_attempts;
       if (is_held_back) most = std::min<double>(most, std::sqrt(sweeps.limit));
       continue;

@@ -143,8 +143,7 @@ void close_slit(const Survey& survey, std::span<const Index> flat, std::span<con
   soup.side_vector(survey.faces.first_corner(flat[0])).cwiseAbs().maxCoeff(&axis);
   const auto height = [&](Index vertex) { return soup.positions[vertex][axis]; };
   std::vector<Index> line;
-  for (const Index face : flat)
-    line.insert(line.end(), soup.faces[face].begin(), soup.faces[face].end());
+  for (const Index face : flat) line.append_range(soup.faces[face]);
   std::ranges::stable_sort(line, {}, height);
   line.erase(std::ranges::unique(line, {}, height).begin(), line.end());
   for (const Index side : beside) {

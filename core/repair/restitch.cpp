@@ -51,7 +51,7 @@ void weld_and_cut(const Survey& survey, const Stitching& stitching, std::span<co
   std::vector<std::uint8_t> taken(survey.soup.vertex_count());
   std::vector<Index> corners;
   for (const Index spot : filter(spots, [&](Index s) { return sole_vertex[s] == none; })) {
-    corners.assign(corners_at[spot].begin(), corners_at[spot].end());
+    corners.assign_range(corners_at[spot]);
     std::erase_if(corners, [&](Index c) { return survey.is_malformed(faces.face_of(c)); });
     std::ranges::sort(corners, {}, [&](Index c) { return std::pair(fan_of(c), c); });
     for_each_run(corners, fan_of, [&](std::span<const Index> fan) {

@@ -12,8 +12,8 @@ class Scope {
   Scope() = default;
   Scope(DefectKind kind, std::span<const Defect> defects) : kind_(family(kind)) {
     for (const Defect& defect : defects) {
-      append(vertices_, defect.vertices);
-      append(faces_, defect.faces);
+      vertices_.append_range(defect.vertices);
+      faces_.append_range(defect.faces);
     }
     vertices_ = as_set(std::move(vertices_));
     faces_ = as_set(std::move(faces_));

@@ -72,7 +72,7 @@ Selection run_delete(In in) {
   }
   for (const Edge edge : in.selection.edges) {
     const Index h = halfedge_of(in.mesh, edge);
-    append(gone, std::array{in.mesh.face(h), in.mesh.face(Mesh::twin(h))});
+    gone.append_range(std::array{in.mesh.face(h), in.mesh.face(Mesh::twin(h))});
   }
   std::erase(gone, none);
   if (!gone.empty()) delete_faces(in.mesh, gone);

@@ -91,8 +91,8 @@ void Document::take_back(Record& record) {
 
 Touched Document::note_touched(Index part, Index revision) {
   Touched touched = bodies_[part].mesh().touched_since(revision);
-  append(changes_[part].touched.faces, touched.faces);
-  append(changes_[part].touched.vertices, touched.vertices);
+  changes_[part].touched.faces.append_range(touched.faces);
+  changes_[part].touched.vertices.append_range(touched.vertices);
   return touched;
 }
 

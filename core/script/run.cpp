@@ -40,7 +40,7 @@ std::vector<double> parse_numbers(const Command& command, Words& words) {
         axis[k] = 1;
       }
   };
-  const bool has_axis = std::ranges::count(parameters, Parameter::Unit::axis, &Parameter::unit) > 0;
+  const bool has_axis = std::ranges::contains(parameters, Parameter::Unit::axis, &Parameter::unit);
   for (const Parameter& parameter : parameters) {
     if (has_axis) take_axis();
     if (parameter.unit == Parameter::Unit::axis && !axis.empty()) break;
@@ -48,7 +48,7 @@ std::vector<double> parse_numbers(const Command& command, Words& words) {
       refuse("{} is missing, as in '{}'", parameter.name, command.usage());
     numbers.push_back(words.empty() ? *parameter.fallback : words.number());
   }
-  append(numbers, axis);
+  numbers.append_range(axis);
   words.require_end();
   return numbers;
 }

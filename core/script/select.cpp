@@ -88,7 +88,7 @@ Selection by_defect(const Body& body, DefectKind kind, std::optional<Index> numb
     const std::span<const Index> v =
         defect.vertices.subspan(kind == DefectKind::t_junction ? 1 : 0);
     if (found.kind != Element::edge)
-      append(found.indices, found.kind == Element::face ? defect.faces : v);
+      found.indices.append_range(found.kind == Element::face ? defect.faces : v);
     else
       for (std::size_t k = 0; k < v.size(); k += kind == DefectKind::hole ? 1 : 2)
         found.edges.push_back({v[k], v[(k + 1) % v.size()]});
@@ -210,7 +210,7 @@ class Chooser {
   }
   std::vector<Index> selected_parts() const {
     const auto keys = std::views::keys(now_.by_part);
-    return {keys.begin(), keys.end()};
+    return {std::from_range, keys};
   }
   Choice from_selected(Element kind,
                        const std::function<Selection(const Mesh&, const Selection&)>& rule) const {
@@ -333,7 +333,7 @@ std::string select_line(const Selection& selection, std::string_view verb) {
 }
 
 std::string_view name(Element kind) {
-  return std::array{"vertex", "edge", "face"}[static_cast<std::size_t>(kind)];
+  return std::array{"vertex", "edge", "face"}[std::to_underlying(kind)];
 }
 
 std::string describe(const Choice& choice) {

@@ -19,7 +19,7 @@ Pieces cut_up(const Corners& corners, std::span<const Cut* const> cuts) {
     return end % 2 == 0 ? cuts[end / 2]->from : cuts[end / 2]->to;
   };
   std::vector<Index> ends(2 * cuts.size());
-  std::iota(ends.begin(), ends.end(), 0);
+  std::ranges::iota(ends, 0);
   std::ranges::sort(ends, {}, end_point);
   std::vector<Index> point_at(ends.size());
   for_each_run(ends, end_point, [&](std::span<Index> same) {

@@ -114,7 +114,7 @@ bool part_vertices(Skin& skin, const Adjacency& adjacency) {
 bool has_contacts(const Skin& skin) {
   const Faces& faces = skin.soup.faces;
   const Adjacency adjacency(faces, faces.vertices(), skin.soup.vertex_count());
-  return std::ranges::count(adjacency.is_irregular, 1) > 0;
+  return std::ranges::contains(adjacency.is_irregular, 1);
 }
 
 bool part_contacts(Skin& skin) {

@@ -56,7 +56,7 @@ Rebuilding settle(Skin& skin, const std::vector<std::uint8_t>& is_lining,
        ++round) {
     drop_debris(skin, components(skin.soup), is_lining);
     std::vector<Index> tangled = skin.flat_triangles();
-    for (const Crossing& pair : search()) tangled.insert(tangled.end(), pair.begin(), pair.end());
+    for (const Crossing& pair : search()) tangled.append_range(pair);
 
     if (!tangled.empty())
       tangled = untangle(skin, std::move(tangled), std::ldexp(skin.grain, 4 + heat), progress);

@@ -31,7 +31,7 @@ std::vector<TwoSided> find_two_sided(const Soup& soup) {
   const Faces faces =
       Faces::from_triangles(gather(first_at_same_position(soup.positions), soup.faces.vertices()));
   const auto [first, is_two_sided] = find_stacking(faces.triangles());
-  if (std::ranges::count(is_two_sided, 1) == 0) return {};
+  if (!std::ranges::contains(is_two_sided, 1)) return {};
 
   // A wall is held all round by other faces. A surface has a free edge, or stands by itself.
   const Adjacency adjacency(faces, faces.vertices(), soup.vertex_count());

@@ -112,7 +112,7 @@ class SolidRepair {
 
   void thicken(std::span<const Index> faces, Patch& patch) {
     const Slabs slabs = add_slabs(soup_, faces, thickness_, grain_, patch);
-    linings_.insert(linings_.end(), slabs.backs.begin(), slabs.backs.end());
+    linings_.append_range(slabs.backs);
     report_.changes.sheets_thickened += slabs.sheets;
     if (slabs.sheets > 0) report_.changes.thickness = thickness_;
     apply(patch);

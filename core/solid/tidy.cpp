@@ -56,7 +56,7 @@ void remove_slivers(Skin& skin) {
 
 int heat_up(Skin& skin, std::span<const Index> triangles) {
   std::vector<Index> vertices;
-  for (const Index t : triangles) append(vertices, skin.triangles()[t]);
+  for (const Index t : triangles) vertices.append_range(skin.triangles()[t]);
   int highest = 0;
   for (const Index vertex : as_set(std::move(vertices))) {
     skin.vertices[vertex].is_fresh = true;

@@ -43,7 +43,7 @@ class Untangler {
         tell(progress_, "mending what rounding broke", static_cast<double>(i) / before);
         mend(tangled[i], tried);
       }
-      append(tangled, std::exchange(suspects_, {}));
+      tangled.append_range(std::exchange(suspects_, {}));
       tangled = as_set(std::move(tangled));
       std::erase_if(tangled, [&](Index t) { return faults({&t, 1}, 0) == 0; });
       if (count(tangled) > 0.8 * before) reach_ *= 2;
@@ -104,8 +104,7 @@ class Untangler {
             return total <= most && touch(node, box) && !screen.clears(node);
           },
           [&](Index other) {
-            if (!crosses(triangles_[other]) || std::ranges::find(slots, other) != slots.end())
-              return;
+            if (!crosses(triangles_[other]) || std::ranges::contains(slots, other)) return;
             ++total;
             if (others != nullptr) others->push_back(other);
           });
@@ -123,7 +122,7 @@ class Untangler {
   /// The triangles on an edge.
   std::vector<Index> on_edge(Index a, Index b) {
     std::vector<Index> found = star(a);
-    std::erase_if(found, [&](Index t) { return std::ranges::count(triangles_[t], b) == 0; });
+    std::erase_if(found, [&](Index t) { return !std::ranges::contains(triangles_[t], b); });
     return found;
   }
 
@@ -185,7 +184,7 @@ class Untangler {
       const Vec3 to = skin_.precision.round(
           position +
           reach_ / static_cast<double>(1U << random_() % 4 / 2 * 2) * direction.normalized());
-      if (to != position && std::ranges::count(steps, to, &Step::position) == 0)
+      if (to != position && !std::ranges::contains(steps, to, &Step::position))
         steps.push_back({star(vertex), {}, to, (to - position).norm()});
     }
   }

@@ -73,7 +73,7 @@ bool Channel::close_rows(Index a, Index b) const {
 }
 
 Index Channel::add_row(std::span<const double> numbers) {
-  values.insert(values.end(), numbers.begin(), numbers.end());
+  values.append_range(numbers);
   return row_count() - 1;
 }
 

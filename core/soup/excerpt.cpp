@@ -35,7 +35,7 @@ Excerpt excerpt(const Soup& whole, std::vector<Index> faces, std::span<const Ind
   });
   polygons.items = tabulate<Index>(count(part.corners),
                                    [&](Index c) { return whole.faces.vertex(part.corners[c]); });
-  append(polygons.items, more_vertices);
+  polygons.items.append_range(more_vertices);
   part.vertices = rank_all(polygons.items);
   polygons.items.resize(part.corners.size());
   part.faces = std::move(faces);

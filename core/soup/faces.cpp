@@ -35,7 +35,7 @@ Faces Faces::from_triangles(std::span<const Triangle> triangles) {
 
 void Faces::push_back(std::span<const Index> polygon) {
   if (all_triangles() && polygon.size() == 3) {
-    vertices_.insert(vertices_.end(), polygon.begin(), polygon.end());
+    vertices_.append_range(polygon);
     return;
   }
   unpack();
@@ -58,7 +58,7 @@ void Faces::unpack() {
 
 Faces::Stretch Faces::replace(Index face, std::span<const Index> polygon) {
   const Index first = corner_count();
-  vertices_.insert(vertices_.end(), polygon.begin(), polygon.end());
+  vertices_.append_range(polygon);
   face_of_.resize(corner_count(), face);
   return std::exchange(stretches_[face], {first, corner_count()});
 }

@@ -14,7 +14,7 @@ inline bool is_simple_ring(std::span<const Index> ring) {
   if (ring.size() <= 4)
     return ring.size() >= 3 && ring[0] != ring[1] && ring[1] != ring[2] && ring[2] != ring[0] &&
            (ring.size() == 3 || (ring[3] != ring[0] && ring[3] != ring[1] && ring[3] != ring[2]));
-  std::vector<Index> sorted(ring.begin(), ring.end());
+  std::vector<Index> sorted(std::from_range, ring);
   std::ranges::sort(sorted);
   return std::ranges::adjacent_find(sorted) == sorted.end();
 }

@@ -47,7 +47,7 @@ Soup concatenate(std::span<const Part> parts) {
     append(polygons, soup.faces);
     append(all.lines, soup.lines);
     for (const Index vertex : soup.points) all.points.push_back(base + vertex);
-    all.positions.insert(all.positions.end(), soup.positions.begin(), soup.positions.end());
+    all.positions.append_range(soup.positions);
     all.precision = std::max(all.precision, soup.precision);
     for (const Channel& channel : soup.attributes) {
       Channel* merged = all.attributes.find(channel.name, channel.domain);
@@ -77,7 +77,7 @@ void Model::move(const Transform& by) {
 }
 
 void Model::note_dropped(std::string what) {
-  if (std::ranges::find(dropped, what) == dropped.end()) dropped.push_back(std::move(what));
+  if (!std::ranges::contains(dropped, what)) dropped.push_back(std::move(what));
 }
 
 Model make_model(Soup soup) {

@@ -61,12 +61,12 @@ void Patch::add_turned_face(Index parent, std::span<const Corner> corners) {
 
 void Patch::add_face(Index parent, std::span<const Corner> corners) {
   parents_.push_back(parent);
-  added_corners_.insert(added_corners_.end(), corners.begin(), corners.end());
+  added_corners_.append_range(corners);
   added_starts_.push_back(count(added_corners_));
 }
 
 Index Patch::blend_corners(std::span<const Weight> corners) {
-  blend_terms_.insert(blend_terms_.end(), corners.begin(), corners.end());
+  blend_terms_.append_range(corners);
   blend_starts_.push_back(count(blend_terms_));
   return corner_count_ + count(blend_starts_) - 2;
 }

@@ -67,7 +67,7 @@ std::vector<Index> Patch::apply_in_place(Soup& soup, Checkpoint& before) const {
   // Each changed face gets a copy of its corners, which relinking and reversing may overwrite.
   const std::vector<Index> removed = as_set(removed_);
   std::vector<Index> changed = removed;
-  changed.insert(changed.end(), reversed_.begin(), reversed_.end());
+  changed.append_range(reversed_);
   for (const Corner& relink : relinks_) changed.push_back(faces.face_of(relink.source));
   changed = as_set(std::move(changed));
   std::vector<Corner> made;

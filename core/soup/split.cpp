@@ -13,7 +13,7 @@ Soup extract(const Soup& whole, const std::vector<std::uint8_t>& used, Section b
   const std::vector<Index> points(whole.points.begin() + begin.point,
                                   whole.points.begin() + end.point);
   std::vector<Index> more = lines.items;
-  append(more, points);
+  more.append_range(points);
   for (Index vertex = begin.vertex; vertex < end.vertex; ++vertex)
     if (used[vertex] == 0) more.push_back(vertex);
   Excerpt part = excerpt(

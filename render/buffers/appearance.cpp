@@ -121,7 +121,7 @@ Appearance with_factors(const Material& material, Maps maps) {
   if (material.roughness) look.roughness = fraction(*material.roughness);
 
   // Modellers show a map in place of its factor, which they leave grey or black.
-  const auto has_map = [&](TextureRole role) { return std::ranges::count(look.packed, role) > 0; };
+  const auto has_map = [&](TextureRole role) { return std::ranges::contains(look.packed, role); };
   if (!material.factors_scale_maps) {
     if (has_map(TextureRole::color)) look.color = Vec3::Ones();
     if (has_map(TextureRole::roughness)) look.roughness = 1;
@@ -141,7 +141,7 @@ Appearance with_factors(const Material& material, Maps maps) {
 Appearance Appearances::of(const Material& material) {
   std::string key;
   for (const Texture& t : material.textures)
-    key += fmt::format("{} {} {} {} {} {} {};", static_cast<int>(t.role), fmt::ptr(t.bytes.get()),
+    key += fmt::format("{} {} {} {} {} {} {};", std::to_underlying(t.role), fmt::ptr(t.bytes.get()),
                        t.scale.x(), t.scale.y(), t.offset.x(), t.offset.y(), t.clamped);
   const auto [entry, is_new] = known_.try_emplace(key);
   if (is_new) entry->second = {material.textures, MapConverter(material).run()};

@@ -11,8 +11,8 @@ std::vector<Triangle> drawn_triangles(const RenderBuffers& buffers) {
   for (const DrawRange& range : buffers.ranges) {
     const auto indices =
         tabulate<Index>(range.size, [&](Index i) { return buffers.index(range.first + i); });
-    if (range.primitive == Primitive::strips) append(all, strip_triangles(indices));
-    if (range.primitive == Primitive::fans) append(all, fan_triangles(indices));
+    if (range.primitive == Primitive::strips) all.append_range(strip_triangles(indices));
+    if (range.primitive == Primitive::fans) all.append_range(fan_triangles(indices));
     for (std::size_t i = 0; range.primitive == Primitive::triangles && i < indices.size(); i += 3)
       all.push_back({indices[i], indices[i + 1], indices[i + 2]});
   }

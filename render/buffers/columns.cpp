@@ -72,7 +72,7 @@ Column made_normals(const Soup& soup, const NormalRule& rule) {
       }
       const std::span<const Eigen::Vector3f> around = normals.at(corners_at[spot], scratch);
       for (std::size_t i = 0; i < around.size(); ++i) {
-        if (i == 0 || around[i] != around[i - 1]) append(made, around[i]);
+        if (i == 0 || around[i] != around[i - 1]) made.append_range(around[i]);
         rows[corners_at[spot][i]] = count(made) / 3 - 1;
       }
     }

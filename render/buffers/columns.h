@@ -50,7 +50,7 @@ Index refine(Partition& classes, const Column& column, const RowOf& row_of) {
     });
   const Partition added(std::move(keys));
   parallel_for(count(odd), [&](Index i) { class_of[odd[i]] = classes.size() + added.class_of[i]; });
-  append(classes.leaders, gather(odd, added.leaders));
+  classes.leaders.append_range(gather(odd, added.leaders));
   return added.size();
 }
 

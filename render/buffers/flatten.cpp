@@ -97,7 +97,7 @@ class Flattener {
   }
 
  private:
-  bool wants(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
+  bool wants(std::string_view name) const { return std::ranges::contains(names_, name); }
 
   // A *use* is a corner, or else the number of corners plus a vertex that a line or point has.
   Index vertex_of(Index use) const {
@@ -210,7 +210,7 @@ class Flattener {
   /// Tangents belong to the corners of triangles, and so come last.
   void split_by_tangents() {
     Column tangents = tangents_at_places();
-    append(tangents.values, std::array{1.F, 0.F, 0.F, 1.F});
+    tangents.values.append_range(std::array{1.F, 0.F, 0.F, 1.F});
     const auto row_at = [&](Index at) { return at == none ? none : tangents.own_rows[at]; };
 
     Partition split = places_by_vertex();
@@ -233,7 +233,7 @@ class Flattener {
       if (!is_drawable(from)) return;
       if (!is_lines && uses_[from] == corner) out.push_back(from);
       if (is_lines && adjacency.is_last(corner) && from != to && is_drawable(to))
-        append(out, std::array{split_of_[corner], split_of_[faces_.next(corner)]});
+        out.append_range(std::array{split_of_[corner], split_of_[faces_.next(corner)]});
     });
     if (!indices_.empty())
       out_.ranges.push_back(
@@ -293,7 +293,7 @@ class Flattener {
   /// Closes the gaps in the numbers of `indices_`, and returns the old ones.
   std::vector<Index> used_in_order() {
     const bool is_whole =
-        !triangles_ && options_.topology < Topology::lines && std::ranges::count(uses_, none) == 0;
+        !triangles_ && options_.topology < Topology::lines && !std::ranges::contains(uses_, none);
     return is_whole ? tabulate<Index>(count(uses_), std::identity{}) : rank_all(indices_);
   }
 
@@ -309,7 +309,7 @@ class Flattener {
           range.primitive == Primitive::strips
               ? to_strips(indices, options_.topology == Topology::strips && options_.is_indexed)
           : range.primitive == Primitive::fans ? to_fans(indices)
-                                               : std::vector(indices.begin(), indices.end());
+                                               : std::vector(std::from_range, indices);
     });
     for (Index i = 0, first = 0; i < count(chains); first += count(chains[i++])) {
       out_.ranges[i].first = first;

@@ -9,7 +9,7 @@ void Marks::add(Primitive primitive, std::initializer_list<Vec3> points) {
     if (is_finite(point) && !std::exchange(has_origin_, true)) out_.origin = point;
     const Eigen::Vector3f p = (point - out_.origin).cast<float>();
     indices_[static_cast<std::size_t>(primitive)].push_back(out_.vertex_count());
-    out_.positions.insert(out_.positions.end(), p.begin(), p.end());
+    out_.positions.append_range(p);
     out_.colors.insert(out_.colors.end(), {color.x(), color.y(), color.z(), 1});
   }
 }
@@ -35,7 +35,7 @@ RenderBuffers Marks::finish() && {
   for (const Primitive primitive : {Primitive::triangles, Primitive::lines, Primitive::points}) {
     const std::vector<Index>& indices = indices_[static_cast<std::size_t>(primitive)];
     if (!indices.empty()) out_.ranges.push_back({primitive, none, count(all), count(indices)});
-    all.insert(all.end(), indices.begin(), indices.end());
+    all.append_range(indices);
   }
   out_.indices = std::move(all);
   return std::move(out_);

@@ -93,7 +93,7 @@ void CornerNormals::find_fans(std::span<const Index> corners, Scratch& scratch) 
 
   // Otherwise faces are joined across each edge that one of them leaves by and the other arrives
   // by.
-  std::iota(fan.begin(), fan.end(), 0);
+  std::ranges::iota(fan, 0);
   std::vector<std::uint64_t>& arriving = scratch.sides;
   arriving.clear();
   for (Index i = 0; i < count(corners); ++i)

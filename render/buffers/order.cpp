@@ -148,7 +148,7 @@ std::vector<Index> to_fans(std::span<const Index> indices) {
             : std::ranges::max({fan_at(3 * face), fan_at(3 * face + 1), fan_at(3 * face + 2)}, {},
                                &std::deque<Index>::size);
     if (!fans.empty()) fans.push_back(none);
-    append(fans, std::array{indices[fan[0]], indices[faces.next(fan[0])]});
+    fans.append_range(std::array{indices[fan[0]], indices[faces.next(fan[0])]});
     for (const Index corner : fan) {
       fans.push_back(indices[faces.previous(corner)]);
       is_taken[corner / 3] = true;

@@ -128,12 +128,12 @@ Column make_tangents(std::span<const Index> corner_vertex, std::span<const Tange
     Eigen::Map<Eigen::Vector4f>{&column.values[4 * v]} = given_tangent(vertices[v]);
   });
   std::vector<Index>& rows = column.own_rows;
-  rows.assign(corner_vertex.begin(), corner_vertex.end());
+  rows.assign_range(corner_vertex);
   const auto lacks_one = [&](Index corner) { return column.at(rows[corner])[3] == 0; };
   if (!any_index(count(rows), lacks_one)) return column;
 
   const MikkTSpace made(corner_vertex, vertices);
-  append(column.values, made.tangents());
+  column.values.append_range(made.tangents());
   parallel_for(count(rows), [&](Index corner) {
     if (lacks_one(corner)) rows[corner] = count(vertices) + made.row_of(corner);
   });

@@ -38,7 +38,7 @@ void note_losses(Model& model, const Soup& soup, std::span<const std::string> at
   if (options.topology >= Topology::lines) return;
   if (!soup.faces.all_triangles()) model.note_dropped("polygons (cut into triangles)");
   for (const Channel& channel : soup.attributes)
-    if (!options.attributes && std::ranges::count(attributes, channel.name) == 0 &&
+    if (!options.attributes && !std::ranges::contains(attributes, channel.name) &&
         channel.name != channel::material && channel.name != channel::smoothing &&
         !channel.name.starts_with(source_prefix))
       model.note_dropped(describe(channel));

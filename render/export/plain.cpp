@@ -56,7 +56,7 @@ Json describe_material(Model& model, Index number, bool is_srgb, Appearances& ap
 
 const char* typed_array(Scalar type) {
   return std::array{"Int8Array",  "Uint8Array",  "Int16Array",  "Uint16Array",
-                    "Int32Array", "Uint32Array", "Float32Array"}[static_cast<std::size_t>(type)];
+                    "Int32Array", "Uint32Array", "Float32Array"}[std::to_underlying(type)];
 }
 
 /// Writes an object with one more member, "array", of the numbers `number_at(i)`.

@@ -47,7 +47,7 @@ void count_in(const RenderBuffers& buffers, const Form& form, FormStats& stats) 
   stats.bytes += form.is_compressed ? compressed_size(packed) : packed.byte_count();
   std::vector<Index> indices;
   for (const Triangle& triangle : drawn_triangles(buffers))
-    if (is_simple_ring(triangle)) append(indices, triangle);
+    if (is_simple_ring(triangle)) indices.append_range(triangle);
   stats.triangles += indices.size() / 3;
   stats.cache_misses +=
       meshopt_analyzeVertexCache(indices.data(), indices.size(), buffers.vertex_count(), 16, 0, 0)

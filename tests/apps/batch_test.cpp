@@ -41,7 +41,7 @@ TEST_CASE("a folder is worked through in order, past a bad file, and no output h
     const std::vector<nlohmann::json> lines = json_lines(outcome.out);
     REQUIRE(lines.size() == 4);
     CHECK(lines[0]["output"] == "in/" + verb + "/a.obj.glb");
-    CHECK(has(lines[2]["error"].get<std::string>(), "bad.obj"));
+    CHECK(lines[2]["error"].get<std::string>().contains("bad.obj"));
     CHECK(lines[3]["ok"] == true);
     CHECK(read_model(scratch / verb / "a.stl.glb").parts[0].soup.faces.size() ==
           sphere(4).faces.size());
@@ -50,10 +50,10 @@ TEST_CASE("a folder is worked through in order, past a bad file, and no output h
   CHECK(scratch.run("hem check convert").status == 1);
   CHECK(json_lines(scratch.run("hem export in --out-dir export --skip-existing").out)
             .at(0)["skipped"] == true);
-  CHECK(has(scratch.run("cp in/a.obj a.obj; hem convert a.obj in/a.obj --out-dir twice").err,
-            "the output of a.obj already"));
-  CHECK(has(scratch.run("hem convert a.obj in/a.obj --out-dir in").err, "another input"));
-  CHECK(has(scratch.run("hem convert in -o a.glb").err, "--out-dir"));
+  CHECK(scratch.run("cp in/a.obj a.obj; hem convert a.obj in/a.obj --out-dir twice")
+            .err.contains("the output of a.obj already"));
+  CHECK(scratch.run("hem convert a.obj in/a.obj --out-dir in").err.contains("another input"));
+  CHECK(scratch.run("hem convert in -o a.glb").err.contains("--out-dir"));
 }
 
 TEST_CASE("a batch of levels of detail names its files, and skips only a whole set") {
@@ -68,8 +68,8 @@ TEST_CASE("a batch of levels of detail names its files, and skips only a whole s
   CHECK(first["output"] == "out/a_LOD0.glb");
   CHECK(first["lods"] == nlohmann::json{"out/a_LOD0.glb", "out/a_LOD1.glb"});
   CHECK(run()["skipped"] == true);
-  CHECK(has(scratch.run("hem export a.obj out/a_LOD1.glb --out-dir out --lods 1,0.5").err,
-            "another input"));
+  CHECK(scratch.run("hem export a.obj out/a_LOD1.glb --out-dir out --lods 1,0.5")
+            .err.contains("another input"));
   std::filesystem::remove(scratch / "out/a_LOD1.glb");
   CHECK(run()["skipped"] == false);
 }
@@ -91,7 +91,7 @@ TEST_CASE("textures of one name are numbered in the order of their models, on an
 TEST_CASE("a name with control characters is harmless in a complaint about usage too") {
   const Outcome outcome = Scratch().run("hem smooth a.obj '\x1b[2J.obj' -o b.obj");
   CHECK(outcome.status == 2);
-  CHECK(has(outcome.err, "?[2J.obj"));
+  CHECK(outcome.err.contains("?[2J.obj"));
 }
 
 TEST_CASE("a report that cannot be written is a failure") {
@@ -114,8 +114,9 @@ TEST_CASE("running out of memory or threads is a message, wherever it happens") 
       const Outcome outcome =
           scratch.run(fmt::format("ulimit -v {}000; hem {}", megabytes, command));
       CAPTURE(outcome.err);
-      CHECK((outcome.status == 0 || outcome.status == 2 || has(outcome.err, "shared libraries")));
-      refusals += has(outcome.err, "out of memory") ? 1 : 0;
+      CHECK(
+          (outcome.status == 0 || outcome.status == 2 || outcome.err.contains("shared libraries")));
+      refusals += outcome.err.contains("out of memory") ? 1 : 0;
     }
   CHECK(refusals > 0);
 }
@@ -181,8 +182,9 @@ TEST_CASE("every truncation of a file in each format is refused or gives a valid
     std::size_t refusals = 0;
     for (std::size_t size = 0; size < bytes.size(); ++size) {
       Model cut;
-      refusals +=
-          has(error_of([&] { cut = scratch.parse(name, bytes.substr(0, size)); }), name) ? 1 : 0;
+      refusals += error_of([&] { cut = scratch.parse(name, bytes.substr(0, size)); }).contains(name)
+                      ? 1
+                      : 0;
       for (const Part& part : cut.parts) CHECK_NOTHROW(validate(part.soup));
     }
     CHECK_MESSAGE(refusals > bytes.size() / 2, name);

@@ -12,8 +12,8 @@ TEST_CASE("the README's example is broken, and its repair is not") {
   const Outcome checked =
       scratch.run("cp \"$SOURCE\"/examples/lighthouse.* . && hem check lighthouse.obj");
   CHECK(checked.status == 1);
-  CHECK(has(checked.out, "t_junction"));
-  CHECK(has(checked.out, "hem repair lighthouse.obj"));
+  CHECK(checked.out.contains("t_junction"));
+  CHECK(checked.out.contains("hem repair lighthouse.obj"));
   CHECK(scratch.run("hem repair lighthouse.obj -o a.obj && hem check a.obj").status == 0);
   CHECK(
       scratch
@@ -42,7 +42,7 @@ TEST_CASE("a surface whose cuts STL would undo fails, and names --solid") {
   write_model(make_model(together({box(), box({1, 1, 0}, {2, 2, 1})})), scratch / "a.stl");
   const Outcome outcome = scratch.run("hem repair a.stl -o b.stl --surface");
   CHECK(outcome.status == 1);
-  CHECK(has(outcome.out, "--solid"));
+  CHECK(outcome.out.contains("--solid"));
   CHECK(scratch.run("hem repair a.stl -o b.obj --surface").status == 0);
 }
 
@@ -70,8 +70,8 @@ TEST_CASE("on a terminal, edit prompts and goes on after a refusal") {
   const Outcome outcome = scratch.run("script -qec 'hem edit a.obj -o b.obj' /dev/null < typed");
   CHECK(outcome.status == 0);
   for (const char* said : {"extrude DISTANCE", "nothing is selected", "1 face> "})
-    CHECK(has(outcome.out, said));
-  CHECK(has(scratch.run("hem check b.obj").out, "9 faces"));
+    CHECK(outcome.out.contains(said));
+  CHECK(scratch.run("hem check b.obj").out.contains("9 faces"));
 }
 
 TEST_CASE("repair makes a solid in every format, unless it runs out of time") {
@@ -83,8 +83,8 @@ TEST_CASE("repair makes a solid in every format, unless it runs out of time") {
               .status == 0);
   const Outcome late = scratch.run("hem repair a.off -o c.stl --time-limit 0");
   CHECK(late.status == 1);
-  CHECK(has(late.out, "time limit"));
-  CHECK(has(scratch.run("hem repair a.off -o c.obj --fill-holes=3").out, "hole"));
+  CHECK(late.out.contains("time limit"));
+  CHECK(scratch.run("hem repair a.off -o c.obj --fill-holes=3").out.contains("hole"));
   CHECK(scratch.run("hem repair a.off -o c.obj --fill-holes=2").status == 2);
 }
 
@@ -93,7 +93,7 @@ TEST_CASE("bad input or usage exits 2, and writes nothing") {
   scratch.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
   const Outcome outcome = scratch.run("hem repair bad.obj -o out.obj");
   CHECK(outcome.status == 2);
-  CHECK(has(outcome.err, "bad.obj: line 2"));
+  CHECK(outcome.err.contains("bad.obj: line 2"));
   CHECK(scratch.run("hem repair bad.obj").status == 2);
   CHECK(scratch.run("hem convert \"$SOURCE/examples/moebius.off\" -o out.xyz").status == 2);
   CHECK(scratch.file_count() == 1);
@@ -105,7 +105,7 @@ TEST_CASE("a write that runs out of room leaves the old file whole, even if it i
   const std::string before = scratch.read("a.obj");
   const Outcome outcome = scratch.run("ulimit -f 8; hem repair a.obj -o a.obj");
   CHECK(outcome.status == 2);
-  CHECK(has(outcome.err, "a.obj"));
+  CHECK(outcome.err.contains("a.obj"));
   CHECK(scratch.read("a.obj") == before);
   CHECK(scratch.file_count() == 1);
   CHECK(scratch.run("hem repair a.obj -o a.obj && hem check a.obj").status == 0);
@@ -116,7 +116,7 @@ TEST_CASE("work that is too large is refused, with the name of its file") {
   write_model(make_model(box()), scratch / "a.obj");
   const Outcome outcome = scratch.run("hem subdivide a.obj -o b.obj --levels 16");
   CHECK(outcome.status == 2);
-  CHECK(has(outcome.err, "a.obj: the result would have"));
+  CHECK(outcome.err.contains("a.obj: the result would have"));
   CHECK(scratch.file_count() == 1);
 }
 
@@ -124,9 +124,9 @@ TEST_CASE("convert keeps defects, and says in one line what the format drops") {
   const Scratch scratch;
   const Outcome outcome = scratch.run("hem convert \"$SOURCE/examples/lighthouse.obj\" -o a.stl");
   CHECK(outcome.status == 0);
-  CHECK(has(outcome.err, "UVs"));
+  CHECK(outcome.err.contains("UVs"));
   CHECK(std::ranges::count(outcome.err, '\n') == 1);
-  CHECK(has(scratch.run("hem check a.stl").out, "flipped_face"));
+  CHECK(scratch.run("hem check a.stl").out.contains("flipped_face"));
 }
 
 TEST_CASE("the resolution commands repair first, report their error, and write sound files") {
@@ -136,14 +136,14 @@ TEST_CASE("the resolution commands repair first, report their error, and write s
     const Outcome outcome =
         scratch.run(fmt::format("hem {} a.obj -o b.glb && hem check b.glb", command));
     CHECK(outcome.status == 0);
-    CHECK(has(outcome.out, "repaired first: flipped_face (1)"));
+    CHECK(outcome.out.contains("repaired first: flipped_face (1)"));
   }
   const auto error = nlohmann::json::parse(
       scratch.run("hem simplify a.obj -o b.stl --solid --faces 100 --json").out)["error"];
   CHECK(scratch.run("hem check b.stl").status == 0);
   CHECK(nlohmann::json::parse(scratch.run("hem compare a.obj b.stl --json").out)["hausdorff"] ==
         about(error, 1e-3));
-  CHECK(has(scratch.run("hem simplify a.obj -o b.obj --faces 2").out, "short of 2 triangles"));
+  CHECK(scratch.run("hem simplify a.obj -o b.obj --faces 2").out.contains("short of 2 triangles"));
   CHECK(scratch.run("hem simplify a.obj -o c.obj").status == 2);
   CHECK(
       scratch.run("hem repair a.obj -o c.obj --improve && hem repair a.obj -o c.obj --improve=0.01")

@@ -105,7 +105,7 @@ TEST_CASE("a tool's numbers can be changed afterwards, even from a refusal") {
     desk.editor.tool->numbers[0] = width;
     desk.editor.preview();
     desk.settle();
-    CHECK(has(desk.editor.status.text, "too wide") == (width > 0.5));
+    CHECK(desk.editor.status.text.contains("too wide") == (width > 0.5));
   }
   CHECK(desk.editor.summary.history == std::vector<std::string>{"inset 0.25"});
   CHECK(desk.soup().area_vector(1).norm() == about(0.25));
@@ -135,7 +135,7 @@ TEST_CASE("changes are never lost without asking, nor when saving fails") {
   desk.editor.open(desk.scratch / "missing.obj");
   desk.editor.leave(false);
   desk.settle();
-  CHECK(has(desk.editor.status.text, "missing.obj"));
+  CHECK(desk.editor.status.text.contains("missing.obj"));
   CHECK(desk.soup().faces.size() == 12);
 
   std::filesystem::remove(desk.scratch / "a.obj");

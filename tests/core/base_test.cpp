@@ -33,7 +33,7 @@ TEST_CASE("sets of indices agree with a plain one, whether dense or sparse") {
     for (const Index range : {1U, 300U, 100'000U}) {
       std::vector<Index> items(size);
       for (Index& item : items) item = random() % 50 == 0 ? none : 5 + random() % range;
-      const std::set<Index> expected(items.begin(), items.end());
+      const std::set<Index> expected(std::from_range, items);
       const std::vector<Index> set = as_set(items);
       REQUIRE(std::ranges::equal(set, expected));
       CHECK_FALSE(any_index(range + 10, [&](Index i) {

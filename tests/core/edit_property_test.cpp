@@ -183,7 +183,7 @@ std::function<bool(const Mesh&)> prediction(std::string_view name, const Documen
   }
   if (chosen.kind == Element::vertex) {
     const std::vector<Index> around = faces_around(mesh, vertices);
-    faces = {around.begin(), around.end()};
+    faces = {std::from_range, around};
   }
   faces.erase(none);
   if (name == "delete") return exactly(euler_after_cutting(mesh, faces, {}));
@@ -199,7 +199,7 @@ std::function<bool(const Mesh&)> prediction(std::string_view name, const Documen
     };
     std::erase_if(edges, std::not_fn(is_open));
     const std::vector<Index> ends =
-        edit::vertices_of(mesh.arrays(), edit::Selection::of_edges({edges.begin(), edges.end()}));
+        edit::vertices_of(mesh.arrays(), edit::Selection::of_edges({std::from_range, edges}));
     std::vector<Edge> links = edit::edges_of(opened, edit::Selection::of_vertices(ends));
     std::erase_if(links, [&](Edge e) { return !is_open(e) || edges.contains(e); });
     return [links, euler = euler_characteristic(opened) -
@@ -213,7 +213,7 @@ std::function<bool(const Mesh&)> prediction(std::string_view name, const Documen
   if (name == "add-face") {
     const auto along = std::ranges::count_if(vertices, [&](Index v) {
       return mesh.is_border_vertex(v) &&
-             std::ranges::count(vertices, mesh.to(mesh.outgoing(v)[0])) > 0;
+             std::ranges::contains(vertices, mesh.to(mesh.outgoing(v)[0]));
     });
     return exactly(before.euler + 1 - static_cast<int>(std::ssize(vertices) - along));
   }

@@ -120,22 +120,22 @@ TEST_CASE("a refusal gives its reason") {
                          .faces = {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {2, 0, 3}}};
   const Soup dart{.positions = {{0, 0, 0}, {1, 0, 0}, {2, 1, 0}, {2, -1, 0}},
                   .faces = {{0, 1, 2}, {1, 0, 3}}};
-  CHECK(has(refusal_of(tetrahedron, "select edge 0 1\nflip"), "joined already"));
-  CHECK(has(refusal_of(tetrahedron, "select edge 0 1\ncollapse"), "back to back"));
-  CHECK(has(refusal_of(dart, "select edge 0 1\nflip"), "fold over"));
-  CHECK(has(refusal_of(grid(2, 1), "select edge 0 1\nflip"), "border"));
-  CHECK(has(refusal_of(grid(2, 1), "select edge 1 4\ncollapse"), "pinch"));
-  CHECK(has(refusal_of(seamed_pair(), "select edge 1 4\ndissolve"), "UV seam"));
-  CHECK(has(refusal_of(box(), "select vertex 0 7\nmerge"), "pinched"));
-  CHECK(has(refusal_of(box(), "select face 1\ninset 0.6"), "too wide"));
-  CHECK(has(refusal_of(box(), "select all\nbevel 0.6"), "too wide"));
-  CHECK(has(refusal_of(box(), "select edge 0 1\nrip"), "two in a row"));
-  CHECK(has(refusal_of(grid(2, 2), "select all\nfill"), "outer border"));
-  CHECK(has(refusal_of(with_flipped(box(), {2}), "select face 0\npoke"), "repair surface"));
+  CHECK(refusal_of(tetrahedron, "select edge 0 1\nflip").contains("joined already"));
+  CHECK(refusal_of(tetrahedron, "select edge 0 1\ncollapse").contains("back to back"));
+  CHECK(refusal_of(dart, "select edge 0 1\nflip").contains("fold over"));
+  CHECK(refusal_of(grid(2, 1), "select edge 0 1\nflip").contains("border"));
+  CHECK(refusal_of(grid(2, 1), "select edge 1 4\ncollapse").contains("pinch"));
+  CHECK(refusal_of(seamed_pair(), "select edge 1 4\ndissolve").contains("UV seam"));
+  CHECK(refusal_of(box(), "select vertex 0 7\nmerge").contains("pinched"));
+  CHECK(refusal_of(box(), "select face 1\ninset 0.6").contains("too wide"));
+  CHECK(refusal_of(box(), "select all\nbevel 0.6").contains("too wide"));
+  CHECK(refusal_of(box(), "select edge 0 1\nrip").contains("two in a row"));
+  CHECK(refusal_of(grid(2, 2), "select all\nfill").contains("outer border"));
+  CHECK(refusal_of(with_flipped(box(), {2}), "select face 0\npoke").contains("repair surface"));
   CHECK(refusal_of(box(), "select edge 0 7") == "select: there is no edge 0-7");
   CHECK(refusal_of(box(), "select face 0\nextrude far") == "extrude: 'far' is not a number");
-  CHECK(has(refusal_of(box(), "flip"), "nothing is selected"));
-  CHECK(has(refusal_of(box(), "twist"), "no such command"));
+  CHECK(refusal_of(box(), "flip").contains("nothing is selected"));
+  CHECK(refusal_of(box(), "twist").contains("no such command"));
 }
 
 TEST_CASE("a patch that would break the mesh is refused, and leaves no trace") {
@@ -210,8 +210,8 @@ TEST_CASE("smooth normals turn with the surface, and values of vertices stay wit
 
 TEST_CASE("an edit that leaves a T-junction or a degenerate face says so, and stitching mends it") {
   const char* tear = "select loop 1 4\nrip\nselect edge 1 4\nsplit\n";
-  CHECK(has(warning_of(grid(2, 2), tear), "t_junction (1)"));
-  CHECK(has(warning_of(box(), "select face 1\nextrude 0"), "degenerate_face (4)"));
+  CHECK(warning_of(grid(2, 2), tear).contains("t_junction (1)"));
+  CHECK(warning_of(box(), "select face 1\nextrude 0").contains("degenerate_face (4)"));
   CHECK(warning_of(grid(2, 2), "select edge 0 1\nsplit") == "");
   const Soup whole = edited(grid(2, 2), std::string(tear) + "select border\nstitch");
   CHECK(whole.vertex_count() == 10);
@@ -269,7 +269,7 @@ TEST_CASE("undo and redo restore the selection, also across a repair") {
   CHECK(document.body(0).to_soup() == broken);
   play(document, "redo\nredo");
   CHECK(document.choice() == after);
-  CHECK(has(error_of([&] { play(document, "redo"); }), "nothing to redo"));
+  CHECK(error_of([&] { play(document, "redo"); }).contains("nothing to redo"));
 }
 
 TEST_CASE("a cancelled command changes nothing") {
@@ -330,7 +330,7 @@ TEST_CASE("edits of a large polygon or fan keep its area and its UVs") {
     const Soup result = edited(soup, script);
     CHECK(result.faces.size() > soup.faces.size());
     CHECK(area(result) == about(area(polygon), 1e-6));
-    if (!has(script, "bevel")) CHECK(uvs_match_positions(result));
+    if (!std::string_view(script).contains("bevel")) CHECK(uvs_match_positions(result));
   }
   CHECK(area(edited(polygon, "select border\nextrude 1")) == about(4 * area(polygon), 1e-3));
   CHECK(edited(fan, "select all\nselect mode edge\nrip").vertex_count() == 900);
@@ -359,11 +359,11 @@ TEST_CASE("a long chain of edges collapses to its centre") {
 TEST_CASE("a T-junction is warned of after a small edit and after a large one") {
   const Soup apart =
       together({grid(40, 40), moved(grid(1, 1), Transform(Eigen::Translation3d(0.5, 40, 1)))});
-  CHECK(has(warning_of(apart, "select face 1600\nmove 0 0 -1"), "t_junction"));
-  CHECK(has(warning_of(together({apart, unwelded(moved(grid(20, 20), Transform(Eigen::Translation3d(
-                                                                         50, 0, 0))))}),
-                       "select face 1600-2000\nmove 0 0 -1"),
-            "t_junction"));
+  CHECK(warning_of(apart, "select face 1600\nmove 0 0 -1").contains("t_junction"));
+  CHECK(warning_of(together({apart, unwelded(moved(grid(20, 20),
+                                                   Transform(Eigen::Translation3d(50, 0, 0))))}),
+                   "select face 1600-2000\nmove 0 0 -1")
+            .contains("t_junction"));
   CHECK(warning_of(apart, "select face 1600\nmove 0 0 -0.5") == "");
 }
 
@@ -383,11 +383,11 @@ TEST_CASE("a material is found however its name is typed") {
     play(document, std::string("select\xC2\xA0material ") + words);
     CHECK_MESSAGE(document.choice().by_part.at(0).size() == faces, words);
   }
-  CHECK(has(error_of([&] { play(document, "select material Material #26"); }), "no material"));
+  CHECK(error_of([&] { play(document, "select material Material #26"); }).contains("no material"));
 }
 
 TEST_CASE("a comma that may part thousands is not guessed at") {
-  CHECK(has(refusal_of(box(), "select all\nmove -1,250 0 0"), "two readings"));
+  CHECK(refusal_of(box(), "select all\nmove -1,250 0 0").contains("two readings"));
   CHECK(edited(box(), "select all\nmove 0,125 1,25 0").positions[0] == Vec3(0.125, 1.25, 0));
 }
 

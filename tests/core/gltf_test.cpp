@@ -199,7 +199,7 @@ TEST_CASE("repair from glTF to glTF keeps the asset") {
         scratch.run(fmt::format("hem repair in.gltf -o {0} && hem check {0}", name));
     CHECK(outcome.status == 0);
     CHECK(outcome.err == "");
-    CHECK(has(outcome.out, "t_junction"));
+    CHECK(outcome.out.contains("t_junction"));
     Json json = validated(scratch, name);
     for (const char* key : {"nodes", "scenes", "skins", "cameras", "animations", "materials",
                             "extras", "extensions", "extensionsUsed"})
@@ -244,7 +244,7 @@ TEST_CASE(
   CHECK(bounds(read_model(scratch / "b.glb")).max().isApprox(2 * bounds(model).max(), 1e-6));
   const std::string losses = scratch.run("hem convert in.gltf -o a.obj").err;
   for (const char* what : {"animations", "skins", "morph targets", "cameras", "TEXCOORD_1"})
-    CHECK(has(losses, what));
+    CHECK(losses.contains(what));
   CHECK(read_model(scratch / "a.obj").materials[0].texture(TextureRole::opacity) != nullptr);
 }
 
@@ -277,22 +277,22 @@ TEST_CASE("a bad glTF is refused with its cause") {
     file.json[Json::json_pointer(pointer)] = value;
     return error_of([&] { read(file); });
   };
-  CHECK(has(error_with("/extensionsRequired/0", "KHR_draco_mesh_compression"),
-            "KHR_draco_mesh_compression"));
-  CHECK(has(error_with("/asset/version", "1.0"), "only 2"));
-  CHECK(has(error_with("/accessors/0/count", 37), "accessor 0: it reaches past"));
-  CHECK(has(error_with("/accessors/0/count", -1), "no whole number"));
-  CHECK(has(error_with("/accessors/0/count", 2e9), "too many"));
-  CHECK(has(error_with("/accessors/0", {{"type", "VEC3"}, {"componentType", 5126}, {"count", 1e7}}),
-            "having no data"));
-  CHECK(has(error_with("/accessors/0/type", "VEC2"), "does not suit"));
-  CHECK(has(error_with("/bufferViews/0/byteLength", 4000), "cut short"));
-  CHECK(has(error_with("/nodes/0/children/0", 0), "own ancestor"));
-  CHECK(has(error_with("/nodes/0/mesh", 1), "'meshes' has no entry 1"));
-  CHECK(has(error_with("/nodes/0/scale", "big"), "node 0"));
-  CHECK(has(error_with("/meshes/0/primitives/0/material", 0), "'materials' has no entry 0"));
-  CHECK(has(error_with("/extras", Json::parse(std::string(300, '[') + std::string(300, ']'))),
-            "nested"));
+  CHECK(error_with("/extensionsRequired/0", "KHR_draco_mesh_compression")
+            .contains("KHR_draco_mesh_compression"));
+  CHECK(error_with("/asset/version", "1.0").contains("only 2"));
+  CHECK(error_with("/accessors/0/count", 37).contains("accessor 0: it reaches past"));
+  CHECK(error_with("/accessors/0/count", -1).contains("no whole number"));
+  CHECK(error_with("/accessors/0/count", 2e9).contains("too many"));
+  CHECK(error_with("/accessors/0", {{"type", "VEC3"}, {"componentType", 5126}, {"count", 1e7}})
+            .contains("having no data"));
+  CHECK(error_with("/accessors/0/type", "VEC2").contains("does not suit"));
+  CHECK(error_with("/bufferViews/0/byteLength", 4000).contains("cut short"));
+  CHECK(error_with("/nodes/0/children/0", 0).contains("own ancestor"));
+  CHECK(error_with("/nodes/0/mesh", 1).contains("'meshes' has no entry 1"));
+  CHECK(error_with("/nodes/0/scale", "big").contains("node 0"));
+  CHECK(error_with("/meshes/0/primitives/0/material", 0).contains("'materials' has no entry 0"));
+  CHECK((error_with("/extras", Json::parse(std::string(300, '[') + std::string(300, ']'))))
+            .contains("nested"));
 }
 
 TEST_CASE("a glTF reads no file outside its folder, and a missing image is only a warning") {
@@ -304,11 +304,12 @@ TEST_CASE("a glTF reads no file outside its folder, and a missing image is only 
   std::filesystem::create_directory(scratch / "inner");
   file.json["buffers"][0]["uri"] = "in.bin";
   CHECK(read_model(file.write(scratch, "inner/in")).missing.size() == 1);
-  CHECK(has(scratch.run("hem convert inner/in.gltf -o a.glb").err, "a blank image"));
+  CHECK(scratch.run("hem convert inner/in.gltf -o a.glb").err.contains("a blank image"));
   CHECK(validated(scratch, "a.glb")["images"][0]["name"] == "../secret.png");
-  CHECK(has(scratch.run("hem export inner/in.gltf -o inner/in.bin").err, "buffer of the input"));
+  CHECK(
+      scratch.run("hem export inner/in.gltf -o inner/in.bin").err.contains("buffer of the input"));
   file.json["buffers"][0]["uri"] = "../secret.bin";
-  CHECK(has(error_of([&] { read_model(file.write(scratch, "inner/in")); }), "--resource-root"));
+  CHECK(error_of([&] { read_model(file.write(scratch, "inner/in")); }).contains("--resource-root"));
 }
 
 }  // namespace hem::test

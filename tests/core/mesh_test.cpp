@@ -60,12 +60,12 @@ TEST_CASE("a linear attribute is interpolated exactly") {
 
 TEST_CASE("a soup that is no oriented manifold is refused, with the defects named") {
   const auto refusal = [](const Soup& soup) { return error_of([&] { build(soup); }); };
-  CHECK(has(refusal(with_flipped(box(), {2})), "flipped_face"));
-  CHECK(has(refusal(with_face(box(), {0, 1, 6})), "non_manifold_edge"));
-  CHECK(has(refusal(without(grid(2, 2), {0, 3})), "non_manifold_vertex"));
-  CHECK(has(refusal(with_face(box(), {0, 0, 7})), "degenerate_face"));
-  CHECK(has(refusal(moebius_band(8)), "non_orientable"));
-  CHECK(has(refusal(with_face(box(), {0, 1, 99})), "vertex that it does not have"));
+  CHECK(refusal(with_flipped(box(), {2})).contains("flipped_face"));
+  CHECK(refusal(with_face(box(), {0, 1, 6})).contains("non_manifold_edge"));
+  CHECK(refusal(without(grid(2, 2), {0, 3})).contains("non_manifold_vertex"));
+  CHECK(refusal(with_face(box(), {0, 0, 7})).contains("degenerate_face"));
+  CHECK(refusal(moebius_band(8)).contains("non_orientable"));
+  CHECK(refusal(with_face(box(), {0, 1, 99})).contains("vertex that it does not have"));
 }
 
 TEST_CASE("a mesh cannot be made invalid") {

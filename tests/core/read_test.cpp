@@ -175,8 +175,8 @@ TEST_CASE("a bad file is refused with its name, the place and the cause") {
   for (const auto& file : files) {
     const std::string message = error_of([&] { soup_in(file[0], file[1]); });
     CAPTURE(message);
-    CHECK(has(message, file[0]));
-    CHECK(has(message, file[2]));
+    CHECK(message.contains(file[0]));
+    CHECK(message.contains(file[2]));
   }
 }
 

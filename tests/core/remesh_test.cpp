@@ -139,7 +139,7 @@ TEST_CASE("resolution commands repair first, say so, take the selection and undo
   edit::Document document(make_model(broken));
   for (const char* line : {"simplify 0.5", "subdivide", "catmull-clark 2", "subdivide-linear",
                            "remesh 0.3", "smooth"}) {
-    CHECK(has(edit::run_command(document, line).warning, "mended flipped_face"));
+    CHECK(edit::run_command(document, line).warning.contains("mended flipped_face"));
     CHECK(document.body(0).is_manifold());
     edit::run_command(document, "undo");
     CHECK(document.model().parts[0].soup == broken);

@@ -154,8 +154,7 @@ TEST_CASE("a steep roof keeps its thickness, however low the triangles of its ri
     p = p.x() == 0 || p.x() == 200 ? Vec3(p.x() / 100 - 1, p.y(), -4)
                                    : Vec3(1e-9 * p.x(), p.y(), 0);
   const std::span<const Index> vertices = roof.faces.vertices();
-  const Partition fans =
-      Partition::by_label({vertices.begin(), vertices.end()}, roof.vertex_count());
+  const Partition fans = Partition::by_label({std::from_range, vertices}, roof.vertex_count());
   const std::vector<Vec3> offsets = find_offsets(roof, components(roof), fans, 0.01, 1e-7);
   for (Index c = 0; c < count(vertices); ++c)
     if (roof.corner_position(c).z() < 0)

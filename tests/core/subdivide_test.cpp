@@ -26,7 +26,7 @@ std::vector<ReferencePoint> by_opensubdiv(const Soup& soup, const SubdivideOptio
     degrees.push_back(static_cast<int>(soup.faces.degree(face)));
   const std::vector<int> corners(soup.faces.vertices().begin(), soup.faces.vertices().end());
   std::vector<int> ends;
-  for (const auto& crease : options.creases) ends.insert(ends.end(), crease.begin(), crease.end());
+  for (const auto& crease : options.creases) ends.append_range(crease);
   const std::vector sharpness(options.creases.size(), 10.F);
 
   osd::Far::TopologyDescriptor cage;
@@ -131,7 +131,7 @@ TEST_CASE("subdividing keeps each UV chart whole, and makes flat normals smooth"
 
 TEST_CASE("a level that would not fit in memory is refused, and the soup stays") {
   Soup soup = box();
-  CHECK(has(error_of([&] { subdivide(soup, {.levels = 20}); }), "there is room for"));
+  CHECK(error_of([&] { subdivide(soup, {.levels = 20}); }).contains("there is room for"));
   CHECK(soup == box());
 }
 

@@ -113,11 +113,11 @@ TEST_CASE("a PrusaSlicer project keeps its settings, and each volume is repaired
   CHECK(model.instances[1].role == Role::modifier);
   CHECK(model.instances[2].role == Role::negative);
   CHECK(entry_of(scratch, "Metadata/Slic3r_PE.config") == "; layer_height = 0.2");
-  CHECK(has(entry_of(scratch, "3D/3dmodel.model"), R"(x:mystery="kept")"));
+  CHECK(entry_of(scratch, "3D/3dmodel.model").contains(R"(x:mystery="kept")"));
 
   for (const std::string verb : {"repair", "convert"}) {
-    CHECK(has(scratch.run("hem " + verb + " in.3mf -o a.stl").err,
-              "slicer settings, modifiers, negative volumes"));
+    CHECK(scratch.run("hem " + verb + " in.3mf -o a.stl")
+              .err.contains("slicer settings, modifiers, negative volumes"));
     CHECK(bounds(read_model(scratch / "a.stl")).max().maxCoeff() < 1.2);
   }
 }
@@ -141,9 +141,9 @@ TEST_CASE("a Bambu project keeps its parts and their roles, with their faces cou
   CHECK(model.instances.at(0).role == Role::body);
   CHECK(model.instances.at(1).role == Role::modifier);
   const std::string updated = entry_of(scratch, "Metadata/model_settings.config");
-  CHECK(has(updated, R"(face_count="24")"));
-  CHECK(has(updated, R"(face_count="12")"));
-  CHECK(!has(updated, R"(face_count="11")"));
+  CHECK(updated.contains(R"(face_count="24")"));
+  CHECK(updated.contains(R"(face_count="12")"));
+  CHECK(!updated.contains(R"(face_count="11")"));
 }
 
 TEST_CASE("neighbours on the plate are not united, and supports are not closed") {
@@ -156,7 +156,7 @@ TEST_CASE("neighbours on the plate are not united, and supports are not closed")
           R"(<item objectid="1"/><item objectid="1" transform="1 0 0 0 1 0 0 0 1 0.5 0 0"/><item objectid="2"/>)")));
   CHECK(model.instances.size() == 3);
   CHECK(model.parts.at(1).soup.faces.size() == 6);
-  CHECK(has(scratch.run("hem repair in.3mf -o a.stl").err, "supports"));
+  CHECK(scratch.run("hem repair in.3mf -o a.stl").err.contains("supports"));
   CHECK(volume(read_model(scratch / "a.stl").parts[0].soup) == about(1.5));
 }
 
@@ -188,7 +188,7 @@ TEST_CASE("paint stays where it was on a triangle that is turned or cut") {
   CHECK(seams.texts == std::vector<std::string>{"00403"});
   const auto face = std::ranges::find(seams.rows, 0) - seams.rows.begin();
   CHECK(soup.centre(static_cast<Index>(face)).isApprox(broken.centre(3)));
-  CHECK(has(entry_of(scratch, "3D/3dmodel.model"), fmt::format("<t:ref index=\"{}\"", face)));
+  CHECK(entry_of(scratch, "3D/3dmodel.model").contains(fmt::format("<t:ref index=\"{}\"", face)));
 }
 
 TEST_CASE("materials, colours and textures survive a new 3MF, and a repair that cuts triangles") {
@@ -204,7 +204,7 @@ TEST_CASE("materials, colours and textures survive a new 3MF, and a repair that 
   model.add(plain);
   Soup shaded = box();
   std::vector<double> colors;
-  for (const Vec3& p : shaded.positions) colors.insert(colors.end(), p.begin(), p.end());
+  for (const Vec3& p : shaded.positions) colors.append_range(p);
   shaded.attributes.set(make_channel(channel::color, Domain::vertex, 3, colors));
   model.add(shaded);
 
@@ -245,12 +245,12 @@ TEST_CASE("a 3MF mesh is the same however its XML is written") {
   const std::string foreign = R"(<x:cage><vertices><vertex x="7"/></vertices></x:cage>)";
   save_model(scratch.parse("a.3mf", package(with("</mesh>", foreign + "</mesh>"))),
              scratch / "out.3mf");
-  CHECK(has(entry_of(scratch, "3D/3dmodel.model"), R"(<vertex x="7")"));
+  CHECK(entry_of(scratch, "3D/3dmodel.model").contains(R"(<vertex x="7")"));
 
   for (const std::string tag : {"<triangle ", "<build"}) {
     const std::string error =
         error_of([&] { scratch.parse("a.3mf", package(with(tag, "<triangle ="))); });
-    REQUIRE(has(error, "offset "));
+    REQUIRE(error.contains("offset "));
     const std::size_t offset = std::stoul(error.substr(error.find("offset ") + 7));
     CHECK(offset - plain.rfind(tag) < 12);
   }
@@ -271,32 +271,33 @@ TEST_CASE("a bad 3MF is refused with its cause") {
   };
   std::string doubling = cube;
   for (int id = 2; id <= 40; ++id) doubling += holding(id, id - 1);
-  CHECK(has(error_in("solid"), "zip"));
-  CHECK(has(error_in(package("<model>")), "not valid XML"));
-  CHECK(has(error_in(package(model_xml(cube, "<item objectid=\"7\"/>"))), "no object '7'"));
-  CHECK(has(error_in(package(model_xml(holding(1, 1)))), "holds itself"));
+  CHECK(error_in("solid").contains("zip"));
+  CHECK(error_in(package("<model>")).contains("not valid XML"));
+  CHECK(error_in(package(model_xml(cube, "<item objectid=\"7\"/>"))).contains("no object '7'"));
+  CHECK(error_in(package(model_xml(holding(1, 1)))).contains("holds itself"));
+  CHECK(error_in(package(model_xml(doubling, "<item objectid=\"40\"/>")))
+            .contains("too many instances"));
+  CHECK(error_in(package(model_xml(cube, "", R"(unit="cubit")"))).contains("'cubit' is no unit"));
   CHECK(
-      has(error_in(package(model_xml(doubling, "<item objectid=\"40\"/>"))), "too many instances"));
-  CHECK(has(error_in(package(model_xml(cube, "", R"(unit="cubit")"))), "'cubit' is no unit"));
-  CHECK(has(
-      error_in(package(model_xml(cube, "", R"(xmlns:b="urn:beamlattice" requiredextensions="b")"))),
-      "urn:beamlattice"));
-  CHECK(has(error_in(package(model_xml(object_xml(
-                R"(<mesh><triangles><triangle v1="0" v2="0" v3="0"/></triangles></mesh>)")))),
-            "triangle 0: there is no vertex 0"));
+      error_in(package(model_xml(cube, "", R"(xmlns:b="urn:beamlattice" requiredextensions="b")")))
+          .contains("urn:beamlattice"));
+  CHECK(error_in(package(model_xml(object_xml(
+                     R"(<mesh><triangles><triangle v1="0" v2="0" v3="0"/></triangles></mesh>)"))))
+            .contains("triangle 0: there is no vertex 0"));
   CHECK(
-      has(error_in(package(
+      error_in(
+          package(
               model_xml(cube),
               {{"Metadata/Slic3r_PE_model.config",
-                R"(<config><object id="1"><volume firstid="0" lastid="12"/></object></config>)"}})),
-          "volume 0"));
+                R"(<config><object id="1"><volume firstid="0" lastid="12"/></object></config>)"}}))
+          .contains("volume 0"));
 
   std::string bomb = package(model_xml(cube));
   bomb.replace(bomb.rfind("PK\1\2") + 24, 4,
                "\xff\xff\xff\x7f");  // the size that it claims to unpack to
-  CHECK(has(error_in(bomb), "the limit"));
+  CHECK(error_in(bomb).contains("the limit"));
   bomb[bomb.rfind("PK\1\2") + 27] = 1;
-  CHECK(has(error_in(bomb), "too short"));
+  CHECK(error_in(bomb).contains("too short"));
 }
 
 }  // namespace hem::test

@@ -1,5 +1,5 @@
 # A stranger's project around the README's first C++ example.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 if(HEM_URL)

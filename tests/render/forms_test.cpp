@@ -158,7 +158,7 @@ TEST_CASE("a target refuses the forms that it cannot hold, and writes nothing") 
                                        {"taken.bin", "another file"}}) {
     const Outcome outcome = scratch.run(std::string("hem export a.obj -o ") + options);
     CHECK(outcome.status == 2);
-    CHECK_MESSAGE(has(outcome.err, cause), outcome.err);
+    CHECK_MESSAGE(outcome.err.contains(cause), outcome.err);
   }
   CHECK(scratch.file_count() == 2);
 }
@@ -234,7 +234,7 @@ TEST_CASE("tangents agree with MikkTSpace, and are split where UVs are mirrored"
   const Scratch scratch;
   save_model(make_model(soup), scratch / "a.json",
              {.flatten = {.is_indexed = false, .attributes = {{"normal", "uv", "tangent"}}}});
-  const Outcome outcome = scratch.run("node \"$SOURCE/tests/compare_tangents.mjs\" a.json");
+  const Outcome outcome = scratch.run("node \"$SOURCE/tests/compare_tangents.js\" a.json");
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
   CHECK(std::stod(outcome.out) < 1e-3);
 

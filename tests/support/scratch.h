@@ -14,10 +14,6 @@ struct Outcome {
   std::string out, err;
 };
 
-inline bool has(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 /// A temporary folder, and the files and commands in it.
 class Scratch {
  public:

@@ -144,7 +144,7 @@ Soup with_face(Soup soup, const std::vector<Index>& ring) {
 
 Soup unwelded(const Soup& soup) {
   Soup result{.positions = gather(soup.positions, soup.faces.vertices()), .faces = soup.faces};
-  std::iota(result.faces.vertices().begin(), result.faces.vertices().end(), 0);
+  std::ranges::iota(result.faces.vertices(), 0);
   return result;
 }
 

@@ -97,7 +97,7 @@ TEST_CASE("each model in the manual has its kind of defect alone, and shows a ma
            $draw -o marked.png && $draw -o plain.png --no-defects)sh",
         HEM_SOURCE_DIR, name(kind)));
     REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
-    CHECK(has(outcome.out, name(kind)));
+    CHECK(outcome.out.contains(name(kind)));
     CHECK(std::ranges::count(outcome.out, '\n') == 1);
     CHECK(scratch.read("marked.png") != scratch.read("plain.png"));
   }

@@ -76,7 +76,7 @@ class Inspector {
         continue;
       std::vector<std::string> seen;
       for (const Index element : elements.first(std::min(elements.size(), most_listed))) {
-        if (std::ranges::count(seen, value_text(channel, element)) > 0) continue;
+        if (std::ranges::contains(seen, value_text(channel, element))) continue;
         seen.push_back(value_text(channel, element));
         add(seen.size() == 1 ? printable(channel.name) : "", seen.back());
       }
@@ -145,7 +145,7 @@ class Inspector {
     add("Area", fmt::format("{:.6g}", soup_.area_vector(f).norm()));
     add_values(Domain::face, {&f, 1});
     const auto corners = soup_.faces.corners(f);
-    add_values(Domain::corner, std::vector<Index>(corners.begin(), corners.end()));
+    add_values(Domain::corner, std::vector<Index>(std::from_range, corners));
     if (mesh_ != nullptr) add_halfedges(halfedges_of(*mesh_, f));
   }
 

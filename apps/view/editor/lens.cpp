@@ -61,14 +61,14 @@ void keep_seen(const edit::Document& document, const Transform& view,
   for (std::size_t k = 0; k < instances.size(); ++k) {
     const Transform to_eye = view * instances[k].transform;
     const Soup& soup = document.body(instances[k].part).arrays();
-    append(points, tabulate<Vec3>(selections[k].size(), [&](Index i) -> Vec3 {
-             return to_eye * middle_of(soup, selections[k], i);
-           }));
+    points.append_range(tabulate<Vec3>(selections[k].size(), [&](Index i) -> Vec3 {
+      return to_eye * middle_of(soup, selections[k], i);
+    }));
   }
   Sight sight(points);
   for (const Instance& instance : instances)
     sight.block(document.body(instance.part).arrays(), view * instance.transform);
-  for (Index first = 0; edit::Selection & selection : selections) {
+  for (Index first = 0; edit::Selection& selection : selections) {
     const std::vector<Index> seen =
         indices_where(selection.size(), [&](Index i) { return sight.sees(first + i); });
     first += selection.size();

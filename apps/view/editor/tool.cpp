@@ -118,7 +118,7 @@ bool Tool::press(std::string_view key) {
         numbers.size() < 3 || axis_ == axis ? std::nullopt : std::optional(static_cast<int>(axis));
   else if (key == "-")
     typed_ = typed_.starts_with('-') ? typed_.substr(1) : '-' + typed_;
-  else if (key.size() == 1 && std::string_view("0123456789.").find(key) != std::string_view::npos)
+  else if (key.size() == 1 && std::string_view("0123456789.").contains(key))
     typed_ += key;
   else if (key == "Backspace" && !typed_.empty())
     typed_.pop_back();

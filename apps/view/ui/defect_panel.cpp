@@ -34,7 +34,7 @@ void draw_entries(Editor& editor, std::span<const Review::Entry> entries, bool s
 void draw_kind(Editor& editor, DefectKind kind, bool shows_focus) {
   const std::span<const Review::Entry> entries = editor.review.entries(kind);
   if (entries.empty()) return;
-  ImGui::PushID(static_cast<int>(kind));
+  ImGui::PushID(std::to_underlying(kind));
   if (shows_focus) ImGui::SetNextItemOpen(true);
   ImGui::SetCursorPosX(0);
   const bool is_open = ImGui::TreeNodeEx(

@@ -94,7 +94,7 @@ class MeshReader {
     std::map<std::string, Channel> channels;
     elements.visit_in_order([&](Index i, Node element) {
       for (const pugi::xml_attribute given : element.attributes()) {
-        if (std::ranges::count(known, std::string_view(given.name())) > 0) continue;
+        if (std::ranges::contains(known, std::string_view(given.name()))) continue;
         const auto [entry, is_new] = channels.try_emplace(given.name());
         if (channels.size() > most_names)
           throw Error(fmt::format("a mesh may have {} kinds of attribute at most", most_names));

@@ -22,7 +22,7 @@ Property default_property(Node object) {
 
 std::vector<double> color_numbers(std::string_view text) {
   const Eigen::Vector4d rgba = parse_color(text).value_or(Eigen::Vector4d::Ones());
-  return {rgba.begin(), rgba.end()};
+  return {std::from_range, rgba};
 }
 
 std::string format_color(std::span<const double> rgba) {
@@ -42,7 +42,7 @@ Properties::Properties(Node resources) {
     if (name == "texture2dgroup") group = {Kind::texture, node, children(node, "tex2coord"), {}, 2};
     if (name == "multiproperties")
       group = {Kind::multi, node, children(node, "multi"), indices_of(node, "pids"), 0};
-    if (group.kind == Kind::other) group.entries.assign(node.begin(), node.end());
+    if (group.kind == Kind::other) group.entries.assign_range(node);
     for (const Index layer : group.layers) {
       if (!groups_.contains(layer) || kind(layer) == Kind::multi ||
           group.layers.size() > most_layers)
@@ -74,7 +74,7 @@ std::vector<Property> Properties::layers(Property property) const {
 
 std::vector<double> Properties::numbers(Property property) const {
   std::vector<double> all;
-  for (const Property layer : layers(property)) append(all, key_of(layer));
+  for (const Property layer : layers(property)) all.append_range(key_of(layer));
   return all;
 }
 

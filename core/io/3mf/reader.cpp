@@ -27,7 +27,7 @@ void refuse_unknown_extensions(Node root) {
     const std::string_view uri = root.attribute(("xmlns:" + prefix).c_str()).value();
     if (std::ranges::none_of(
             std::array{"/core/", "/production/", "/material/", "/slice/", "/trianglesets/"},
-            [&](const char* known) { return uri.find(known) != std::string_view::npos; }))
+            [&](const char* known) { return uri.contains(known); }))
       throw Error(fmt::format("it needs the extension {}, which hem cannot read",
                               printable(uri.empty() ? prefix : uri)));
   }
@@ -88,7 +88,7 @@ class ProjectReader {
   };
 
   void note(const std::string& feature) {
-    if (std::ranges::count(project_->features, feature) == 0) project_->features.push_back(feature);
+    if (!std::ranges::contains(project_->features, feature)) project_->features.push_back(feature);
   }
 
   Index open(const std::string& name) {
@@ -194,7 +194,7 @@ class ProjectReader {
       const Index first = index_of(volumes[i], "firstid");
       const Index last = index_of(volumes[i], "lastid");
       if (first > last || last >= size ||
-          std::ranges::count(std::span(is_taken).subspan(first, last + 1 - first), 1) > 0)
+          std::ranges::contains(std::span(is_taken).subspan(first, last + 1 - first), 1))
         throw Error(fmt::format("the slicer's volume {} does not fit its {} triangles", i, size));
       std::fill(&is_taken[first], &is_taken[last] + 1, 1);
       add(i, volumes[i],

@@ -169,7 +169,7 @@ class ProjectWriter {
   std::string filled(const Project::Document& document) {
     std::string source = document.xml;
     std::string mark = "hem-list";
-    while (source.find(mark) != std::string::npos) mark += std::to_string(mark.size());
+    while (source.contains(mark)) mark += std::to_string(mark.size());
     pugi::xml_document xml;
     parse_xml(source, xml);
     const Node resources = child(xml.document_element(), "resources");

@@ -62,7 +62,7 @@ class BatchReader {
     if (indices_.empty())
       indices_ = std::move(indices);
     else
-      append(indices_, indices);
+      indices_.append_range(indices);
 
     std::optional<std::size_t> material;
     if (primitive.contains("material")) {
@@ -97,7 +97,7 @@ class BatchReader {
     std::vector<Index> corners;
     for (const Triangle& t :
          mode == Mode::strip ? strip_triangles(indices) : fan_triangles(indices))
-      if (!same(t[0], t[1]) && !same(t[1], t[2]) && !same(t[2], t[0])) append(corners, t);
+      if (!same(t[0], t[1]) && !same(t[1], t[2]) && !same(t[2], t[0])) corners.append_range(t);
     return corners;
   }
 
@@ -179,8 +179,8 @@ class BatchReader {
     std::vector<double> joints;
     std::vector<double> weights;
     for (Index set = 0; attributes_.contains(fmt::format("JOINTS_{}", set)); ++set) {
-      append(joints, read("", attributes_[fmt::format("JOINTS_{}", set)], 4, 4).values);
-      append(weights, read("", attributes_.at(fmt::format("WEIGHTS_{}", set)), 4, 4).values);
+      joints.append_range(read("", attributes_[fmt::format("JOINTS_{}", set)], 4, 4).values);
+      weights.append_range(read("", attributes_.at(fmt::format("WEIGHTS_{}", set)), 4, 4).values);
     }
     if (!std::ranges::all_of(joints, [](double joint) { return joint >= 0 && joint <= 0xFFFF; }))
       throw Error("the number of a joint is out of range");
@@ -192,7 +192,7 @@ class BatchReader {
                        for (std::size_t set = 4 * v; set < joints.size(); set += set_size)
                          for (std::size_t i = set; i < set + 4; ++i)
                            terms.push_back({static_cast<Index>(joints[i]), weights[i]});
-                       append(out, skin_row(std::move(terms), 4 * joint_sets_));
+                       out.append_range(skin_row(std::move(terms), 4 * joint_sets_));
                      })));
   }
 

@@ -69,14 +69,14 @@ Builder::Place Builder::add_array(const Stream& stream, Index location) {
   if (is_new) entry->second = add_view(stream);
   const std::size_t view = entry->second;
   std::vector<char>& bytes = shared_bytes_[view];
-  append(bytes, stream.bytes);
+  bytes.append_range(stream.bytes);
   views_[view].bytes = bytes;
   return {view, bytes.size() - stream.bytes.size()};
 }
 
 void Builder::use_extension(const char* name, bool is_required) {
   const auto add_to = [&](Json& names) {
-    if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+    if (!std::ranges::contains(names, name)) names.push_back(name);
   };
   add_to(json["extensionsUsed"]);
   if (is_required) add_to(json["extensionsRequired"]);
@@ -117,7 +117,7 @@ std::vector<std::span<const char>> Builder::lay_out(bool compresses, std::size_t
     how["byteStride"] = stream.stride;
     how["count"] = stream.bytes.size() / stream.stride;
     how["mode"] =
-        std::array{"", "ATTRIBUTES", "TRIANGLES", "INDICES"}[static_cast<std::size_t>(stream.kind)];
+        std::array{"", "ATTRIBUTES", "TRIANGLES", "INDICES"}[std::to_underlying(stream.kind)];
   }
   json["buffers"] = Json::array();
   if (!pieces.empty()) json["buffers"].push_back({{"byteLength", sizes[0]}});

@@ -71,13 +71,13 @@ void MeshWriter::choose_attributes(const Model& model, const Soup& soup,
   attributes_ = attributes_for(model, soup, options);
   const auto demand = [&](std::string_view name) { demanded_.emplace_back(name); };
   if (options.attributes) demanded_ = *options.attributes;
-  if (std::ranges::count(demanded_, channel::tangent) > 0) demand(channel::normal);
+  if (std::ranges::contains(demanded_, channel::tangent)) demand(channel::normal);
   if (!options.attributes && !options.normals.prefer_file) demand(channel::normal);
   if (!options.attributes && options.color) demand(channel::color);
   // Without normals, glTF is shaded flat, and an asset that is kept stays so.
   if (model.source && soup.attributes.find(channel::normal) == nullptr)
     std::erase(attributes_, channel::normal);
-  append(attributes_, demanded_);
+  attributes_.append_range(demanded_);
 
   // What the asset needs stays, whatever was picked.
   for (const Material* material : materials_of(model, soup))
@@ -110,7 +110,7 @@ const Json& MeshWriter::source_of(const DrawRange& range) const {
 bool MeshWriter::has(const DrawRange& range, const std::string& semantic,
                      const std::string& name) const {
   if (member(source_of(range), "attributes").contains(semantic) ||
-      std::ranges::count(demanded_, name) > 0)
+      std::ranges::contains(demanded_, name))
     return true;
   const bool is_for_light = name == channel::normal || name == channel::tangent;
   return (has_area(range.primitive) || !is_for_light) && !source_semantics_.contains(semantic);

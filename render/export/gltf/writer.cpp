@@ -10,7 +10,7 @@ namespace hem {
 namespace gltf {
 namespace {
 
-Json numbers(const auto& values) { return std::vector<double>(values.begin(), values.end()); }
+Json numbers(const auto& values) { return std::vector<double>(std::from_range, values); }
 
 /// Adds a node with a transform. A node cannot shear, so that takes a parent, whose number is
 /// returned instead.

@@ -1,6 +1,6 @@
 // Prints the largest difference between the tangents in an unindexed three.js JSON and those of the
 // reference MikkTSpace, which three.js ships.
-import fs from 'fs';
+import fs from 'node:fs';
 import * as mikk from 'three/examples/jsm/libs/mikktspace.module.js';
 
 await mikk.ready;
