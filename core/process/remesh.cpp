@@ -55,8 +55,8 @@ class Remesher {
     double limit = longest_;
     for (Index side = 0; side < count(work_.corners); ++side)
       limit = std::max(limit, squared_length(side));
-    for (; limit > 4 * longest_; limit /= 4) {
-      split_long_edges(limit);
+    while (limit > 4 * longest_) {
+      split_long_edges(std::exchange(limit, limit / 4));
       for (int pass = 0; pass < 3; ++pass)
         if (collapse_short_edges() == 0) break;
     }
@@ -261,6 +261,9 @@ RemeshReport remesh(Model& model, const RemeshOptions& options) {
   }
   if (triangles == 0) return report;
   const double diagonal = bounds(model).diagonal().norm() / scale_of(model.moved);
+  // Areas are measured through their squares, which must fit a double.
+  if (!(diagonal > 1e-70 && diagonal < 1e70))
+    throw Error("only a model that is 1e-70 to 1e70 units across can be remeshed; scale it first");
   const double length = report.edge_length = options.edge_length.value_or(std::max(
       std::min(std::sqrt(size / triangles), 0.02 * diagonal), lines / (4 * triangles + 50'000)));
   constexpr double while_splitting = 2;

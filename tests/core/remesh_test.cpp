@@ -158,4 +158,11 @@ TEST_CASE("resolution commands repair first, say so, take the selection and undo
   CHECK(sheet.body(0).arrays().positions[40].z() == 0.2);
 }
 
+TEST_CASE("a model whose areas do not fit a double is refused, and not remeshed without end") {
+  for (const double size : {1e-200, 1e-100, 1e80, 1e300}) {
+    Model model = make_model(moved(sphere(8), Transform(Eigen::Scaling(size))));
+    CHECK(error_of([&] { remesh(model, {}); }).contains("scale it first"));
+  }
+}
+
 }  // namespace hem::test
