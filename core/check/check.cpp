@@ -1,5 +1,7 @@
 #include "hem/core/check/check.h"
 
+#include <utility>
+
 #include "hem/core/detect/ledger.h"
 #include "hem/core/detect/overlaps.h"
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "hem/core/base/parallel.h"
 
 namespace hem {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <utility>
 
 #include "hem/core/geometry/bvh.h"
 #include "hem/core/geometry/predicates.h"

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "hem/core/base/error.h"
 #include "hem/core/base/parallel.h"

@@ -1,5 +1,7 @@
 #include "hem/core/script/select.h"
 
+#include <utility>
+
 #include "hem/core/base/strings.h"
 #include "hem/core/edit/kit.h"
 #include "hem/core/soup/measure.h"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "hem/core/base/strings.h"
 #include "hem/render/buffers/image.h"

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <utility>
+
 #include "hem/core/base/error.h"
 #include "hem/core/io/fit.h"
 #include "hem/core/io/text.h"

@@ -53,6 +53,7 @@ Outcome Scratch::run(const std::string& command) const {
   write("../script",
         fmt::format("cd '{}'\nexport PATH='{}':$PATH SOURCE='{}'\n{}\n", folder_.string(),
                     Path(HEM_PROGRAM).parent_path().string(), HEM_SOURCE_DIR, command));
+  // NOLINTNEXTLINE(bugprone-command-processor): tests use a shell, as people do
   const int status = std::system(
       fmt::format("cd '{}' && bash script >out 2>err", folder_.parent_path().string()).c_str());
   return {WEXITSTATUS(status), read("../out"), read("../err")};

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "hem/apps/view/ui/panels.h"
 #include "hem/apps/view/ui/theme.h"
 #include "hem/render/buffers/overlays.h"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "hem/core/base/error.h"
 #include "hem/core/base/parallel.h"
 #include "hem/core/base/sets.h"
