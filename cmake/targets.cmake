@@ -29,8 +29,10 @@ function(hem_sources target)
   # Nearly every file includes these, and would spend half of its time on them.
   target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <memory>
     <optional> <ranges> <span> <string> <vector> <Eigen/Geometry> <fmt/format.h>)
+  # In joined sources, one file's names would shadow another's.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow>)
   # Fused multiply-adds would void the predicates' error bounds, and differ between machines.
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
   if(HEM_FUZZ)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endif()
