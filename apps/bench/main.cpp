@@ -95,7 +95,7 @@ int run(int argc, char** argv) {
       ->capture_default_str()
       ->check(CLI::PositiveNumber);
   app.add_option("--only", only,
-                 "Only the work, or kind of input, whose name matches this regular expression");
+                 "Only the rows that match this regular expression; in a survey, 'WORK KIND'");
   app.add_option("--keep", keep, "Copy the inputs to this folder")->check(CLI::ExistingDirectory);
   app.add_flag("--shuffled", shuffles, "Put vertices and faces in random order");
   app.add_option("--survey", sizes, "Time all that hem does, without peers, at these sizes")

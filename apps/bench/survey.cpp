@@ -53,7 +53,7 @@ Timings run_all(const Track& track, const Kind& kind, Index triangles, const Tim
   tasks.append_range(editing_tasks());
   Timings timings;
   for (const Task& task : tasks) {
-    if (!track.wants(task.name) && !track.wants(kind.name)) continue;
+    if (!track.wants(fmt::format("{} {}", task.name, kind.name))) continue;
     try {
       const auto [seconds, bytes] = timings[task.name] = measure(task, model);
       print_line(task.name, kind.name, triangles, fmt::format("{:.3g}", seconds),
