@@ -1,7 +1,5 @@
 #include "hem/core/detect/faces.h"
 
-#include <unordered_map>
-
 #include "hem/core/base/partition.h"
 #include "hem/core/geometry/predicates.h"
 
@@ -32,6 +30,7 @@ std::vector<Copy> find_copies(const Survey& survey) {
     while (survey.from(corner) > survey.from(start)) corner = faces.next(corner);
     return corner == start;
   });
+  if (starts.empty()) return {};
 
   const std::array labels{survey.soup.attributes.find(channel::material, Domain::face),
                           survey.soup.attributes.find(channel::group, Domain::face)};
@@ -48,12 +47,19 @@ std::vector<Copy> find_copies(const Survey& survey) {
         order = label->rows[face] <=> label->rows[other];
     return order;
   };
-  Lists stacks{.items = starts};
-  std::ranges::stable_sort(stacks.items,
-                           [&](Index a, Index b) { return std::is_lt(compare(a, b)); });
-  for (Index i = 1; i <= count(starts); ++i)
-    if (i == count(starts) || std::is_neq(compare(stacks.items[i - 1], stacks.items[i])))
-      stacks.starts.push_back(i);
+  Lists stacks = group_by(count(starts), survey.soup.vertex_count(),
+                          [&](Index i) { return survey.from(starts[i]); });
+  stacks.items = gather(starts, stacks.items);
+  parallel_for(stacks.size(), [&](Index spot) {
+    std::ranges::sort(std::span(stacks.items).subspan(stacks.starts[spot], stacks[spot].size()),
+                      [&](Index a, Index b) {
+                        const auto order = compare(a, b);
+                        return std::is_eq(order) ? a < b : std::is_lt(order);
+                      });
+  });
+  stacks.starts = indices_where(count(starts) + 1, [&](Index i) {
+    return i == 0 || i == count(starts) || std::is_neq(compare(stacks.items[i - 1], stacks.items[i]));
+  });
 
   // The copy to keep is the one on the vertices that the most faces around it use.
   const auto attachment = [&](Index face) {
@@ -109,6 +115,7 @@ std::vector<Index> find_degenerate_faces(const Survey& survey) {
 std::vector<Index> find_duplicate_faces(const Survey& survey) {
   const Faces& faces = survey.faces;
   const std::vector<Copy> copies = find_copies(survey);
+  if (copies.empty()) return {};
 
   // Copies go or stay in connected regions, by whether that opens or closes the edges around them.
   struct Use {
@@ -118,11 +125,11 @@ std::vector<Index> find_duplicate_faces(const Survey& survey) {
   };
   std::vector<Use> uses;
   std::vector<int> balance;  // of each edge that a copy touches
-  std::unordered_map<Index, Index> edge_of_side;
+  std::vector<Index> edge_of_side = large_vector<Index>(faces.corner_count(), none);
   for (Index i = 0; i < count(copies); ++i) {
     const Index face = copies[i].face;
     for (const Index side : faces.corners(face)) {
-      if (!edge_of_side.contains(side)) {
+      if (edge_of_side[side] == none) {
         int& total = balance.emplace_back();
         survey.adjacency().for_each_on_edge(side, [&](Index other) {
           edge_of_side[other] = count(balance) - 1;

@@ -34,6 +34,19 @@ class JunctionPairing {
  private:
   using Sides = std::vector<Index>;
 
+  /// A side with what is asked about it most. Joining sheets outdates it.
+  struct Member {
+    Index sheet, place, side;
+    bool ascends, is_back = false;
+  };
+  /// A side's face, as seen along the edge.
+  struct Blade {
+    double angle;
+    std::array<std::int64_t, 3> layer;  // nests stacked faces the same way at every edge
+    Index side;
+    bool opens;
+  };
+
   Index sheet(Index side) const { return sheets_.sheet_of(faces_.face_of(side)); }
 
   /// The direction of a side once its face is wound like its sheet.
@@ -41,7 +54,7 @@ class JunctionPairing {
     return survey_.ascends(side) != sheets_.is_reversed(faces_.face_of(side));
   }
 
-  void sweep(const auto& takes_part, void (JunctionPairing::*pair)(Sides&)) {
+  void sweep(const auto& takes_part, void (JunctionPairing::*pair)(const Sides&)) {
     Sides sides;
     for (Index j = 0; j < junctions_.size(); ++j) {
       sides.clear();
@@ -103,94 +116,79 @@ class JunctionPairing {
     return tabulate<std::uint8_t>(count(sides), [&](Index i) { return dangles[sheet(sides[i])]; });
   }
 
-  /// Pairs the sides of each sheet that passes the edge just once, and takes them off the list.
-  void pair_within_sheets(Sides& sides) {
-    const auto sheet_of = [&](Index side) { return sheet(side); };
-    std::ranges::stable_sort(sides, {}, sheet_of);
-    for_each_run(sides, sheet_of, [&](std::span<Index> run) {
-      if (run.size() == 2) try_pair(run[0], run[1]);
+  /// Pairs the sides of each sheet that passes the edge just once, and lists the others in
+  /// `members_`. Returns how many more of those ascend than descend.
+  std::ptrdiff_t pair_within_sheets(const Sides& sides) {
+    members_.clear();
+    for (const Index side : sides)
+      members_.push_back({sheet(side), count(members_), side, ascends(side)});
+    std::ranges::sort(members_, {}, [](const Member& m) { return std::pair(m.sheet, m.place); });
+    for_each_run(members_, &Member::sheet, [&](std::span<Member> run) {
+      if (run.size() == 2) try_pair(run[0].side, run[1].side);
     });
-    std::erase_if(sides, [&](Index side) { return twin_[side] != none; });
+    std::erase_if(members_, [&](const Member& m) { return twin_[m.side] != none; });
+    return 2 * std::ranges::count_if(members_, &Member::ascends) - std::ssize(members_);
   }
 
-  std::ptrdiff_t surplus(const Sides& sides) const {
-    return 2 * std::ranges::count_if(sides, [&](Index s) { return ascends(s); }) -
-           std::ssize(sides);
-  }
-
-  void pair_if_balanced(Sides& sides) {
-    pair_within_sheets(sides);
-    if (surplus(sides) == 0) pair_around_edge(sides);
+  void pair_if_balanced(const Sides& sides) {
+    if (pair_within_sheets(sides) == 0) pair_around_edge();
   }
 
   /// Leaves out what one direction has too many of: backs of other faces, then the least sheets.
-  void pair_opposites(Sides& sides) {
-    pair_within_sheets(sides);
-    const std::ptrdiff_t extra = surplus(sides);
-    using Claim = std::tuple<bool, bool, float, Index, Index>;
-    std::vector<Claim> claims;
-    for (const Index side : sides) {
-      const bool is_back =
-          sides.size() <= 16 && std::ranges::any_of(sides, [&](Index other) {
-            return ascends(other) != ascends(side) && survey_.are_stacked(side, other);
+  void pair_opposites(const Sides& sides) {
+    const std::ptrdiff_t extra = pair_within_sheets(sides);
+    for (Member& member : members_)
+      member.is_back =
+          members_.size() <= 16 && std::ranges::any_of(members_, [&](const Member& other) {
+            return other.ascends != member.ascends && survey_.are_stacked(member.side, other.side);
           });
-      claims.emplace_back(ascends(side) == (extra > 0), is_back,
-                          -static_cast<float>(sheets_.area(sheet(side))), sheet(side), side);
-    }
-    std::ranges::sort(claims);
-    sides.resize(sides.size() - static_cast<std::size_t>(std::abs(extra)));
-    for (std::size_t i = 0; i < sides.size(); ++i) sides[i] = std::get<4>(claims[i]);
-    pair_around_edge(sides);
+    std::ranges::sort(members_, {}, [&](const Member& m) {
+      return std::tuple(m.ascends == (extra > 0), m.is_back,
+                        -static_cast<float>(sheets_.area(m.sheet)), m.sheet, m.side);
+    });
+    members_.resize(members_.size() - static_cast<std::size_t>(std::abs(extra)));
+    pair_around_edge();
   }
 
   /// What is left between sheets that could close runs one way; one of them is wound wrongly.
-  void pair_by_reversing(Sides& sides) {
+  void pair_by_reversing(const Sides& sides) {
     for (std::size_t i = 0; i + 1 < sides.size(); ++i)
       if (try_pair(sides[i], sides[i + 1])) ++i;
   }
 
-  /// Goes round the edge and matches sides like brackets: a descending side opens a wedge of solid
-  /// and an ascending one closes it. Where faces touch, closing comes first.
-  void pair_around_edge(const Sides& sides) {
-    if (sides.empty()) return;
+  /// Goes round the edge and matches the members like brackets: a descending side opens a wedge of
+  /// solid and an ascending one closes it. Where faces touch, closing comes first.
+  void pair_around_edge() {
+    if (members_.empty()) return;
     const Soup& soup = survey_.soup;
-    const Vec3 axis =
-        soup.side_vector(sides[0]).normalized() * (survey_.ascends(sides[0]) ? 1.0 : -1.0);
+    const Index first = members_[0].side;
+    const Vec3 axis = soup.side_vector(first).normalized() * (survey_.ascends(first) ? 1.0 : -1.0);
     const Vec3 x = axis.unitOrthogonal();
     const Vec3 y = axis.cross(x);
-    const Channel* material = soup.attributes.find(channel::material, Domain::face);
-    const Channel* group = soup.attributes.find(channel::group, Domain::face);
-
-    struct Blade {
-      double angle;
-      std::tuple<std::int64_t, std::int64_t, std::int64_t>
-          layer;  // nests stacked faces the same way at every edge
-      Index side;
-      bool opens;
-    };
-    std::vector<Blade> blades;
-    for (const Index side : sides) {
+    blades_.clear();
+    for (const Member& member : members_) {
+      const Index side = member.side;
       const Index face = faces_.face_of(side);
       const Vec3 inward = soup.area_vector(face).cross(soup.side_vector(side));
-      const bool opens = !ascends(side);
+      const bool opens = !member.ascends;
       const int sign = opens ? 1 : -1;
       const double turns = (std::atan2(inward.dot(y), inward.dot(x)) + sign * touching_angle) /
                            (2 * std::numbers::pi);
       const auto label = [&](const Channel* c) { return c == nullptr ? 0 : c->rows[face]; };
-      blades.push_back({std::isfinite(turns) ? static_cast<float>(turns - std::floor(turns)) : 0,
-                        {sign * std::int64_t{label(material)}, sign * std::int64_t{label(group)},
+      blades_.push_back({std::isfinite(turns) ? static_cast<float>(turns - std::floor(turns)) : 0,
+                        {sign * std::int64_t{label(materials_)}, sign * std::int64_t{label(groups_)},
                          sign * std::int64_t{face}},
                         side,
                         opens});
     }
-    std::ranges::sort(blades, {}, [](const Blade& b) { return std::pair(b.angle, b.layer); });
-    Sides open;
+    std::ranges::sort(blades_, {}, [](const Blade& b) { return std::tie(b.angle, b.layer); });
+    open_.clear();
     for (const bool first_lap : {true, false})
-      for (const Blade& blade : blades) {
-        if (blade.opens && first_lap) open.push_back(blade.side);
-        if (!blade.opens && twin_[blade.side] == none && !open.empty() &&
-            try_pair(open.back(), blade.side))
-          open.pop_back();
+      for (const Blade& blade : blades_) {
+        if (blade.opens && first_lap) open_.push_back(blade.side);
+        if (!blade.opens && twin_[blade.side] == none && !open_.empty() &&
+            try_pair(open_.back(), blade.side))
+          open_.pop_back();
       }
   }
 
@@ -199,6 +197,12 @@ class JunctionPairing {
   const Lists& junctions_;
   Sheets& sheets_;
   std::vector<Index>& twin_;
+  const Channel* materials_ = survey_.soup.attributes.find(channel::material, Domain::face);
+  const Channel* groups_ = survey_.soup.attributes.find(channel::group, Domain::face);
+  // Of the junction in hand. A two-sided model has one at every edge, so they are used again.
+  std::vector<Member> members_;
+  std::vector<Blade> blades_;
+  Sides open_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "hem/core/base/sets.h"
 #include "hem/core/detect/junctions.h"
 #include "hem/core/detect/sheets.h"
 
@@ -52,9 +53,8 @@ class Stitcher {
       result_.fan = large_vector<Index>(faces_.corner_count(), none);
     parallel_for(count(survey_.suspect_spots()),
                  [&](Index i) { label_fans(survey_.suspect_spots()[i]); });
-    bool changed = false;
-    for (const Index edge : hard_edges) changed |= separate_double_edges(edge);
-    if (changed) sheets_.emplace(survey_, result_.twin, result_.one_sided_cuts);
+    if (separate_double_edges(hard_edges))
+      sheets_.emplace(survey_, result_.twin, result_.one_sided_cuts);
 
     // A crack that stays open for the sake of orientation is no defect.
     std::erase_if(result_.one_sided_cuts, [&](Index side) { return !has_one_sharer(side); });
@@ -133,19 +133,15 @@ class Stitcher {
     });
   }
 
-  std::vector<Index> usable_sides(Index edge) const {
-    std::vector<Index> sides;
+  /// Keeps the pairs that indices give at an edge, and lists the other sides as a junction.
+  void sort_out(Index edge, Lists& junctions) {
+    std::vector<Index>& sides = scratch_;
+    sides.clear();
     adjacency_.for_each_on_edge(edge, [&](Index side) {
       if (is_usable(side)) sides.push_back(side);
     });
-    return sides;
-  }
-
-  /// Keeps the pairs that indices give at an edge, and lists the other sides as a junction.
-  void sort_out(Index edge, Lists& junctions) {
-    std::vector<Index> sides = usable_sides(edge);
     const auto ends_of = [&](Index side) { return ends(faces_, side); };
-    std::ranges::stable_sort(sides, {}, ends_of);
+    std::ranges::sort(sides, {}, [&](Index side) { return std::pair(ends_of(side), side); });
     for_each_run(sides, ends_of, [&](std::span<Index> run) {
       if (run.size() == 2 && may_pair(run[0], run[1])) {
         link(run[0], run[1]);
@@ -168,34 +164,47 @@ class Stitcher {
 
   void relabel_fans_at(Index side) {
     for (const Index spot : {survey_.from(side), survey_.to(side)}) {
+      was_relabelled_[spot] = true;
       if (!survey_.is_suspect(spot)) continue;  // one cut does not part a closed fan
       for (const Index corner : adjacency_.corners_at[spot]) result_.fan[corner] = none;
       label_fans(spot);
     }
   }
 
-  /// Two edges among `sides` that would have the same two vertices.
-  std::optional<std::pair<Edge, Edge>> find_double_edge(std::span<const Index> sides) const {
-    std::vector<Edge> edges;
-    for (const Index side : sides) {
-      if (twin(side) < side) continue;
+  /// Two of the edges along one that would have the same two vertices.
+  std::optional<std::pair<Edge, Edge>> find_double_edge(Index edge) const {
+    thread_local std::vector<Edge> edges;
+    edges.clear();
+    adjacency_.for_each_on_edge(edge, [&](Index side) {
+      if (!is_usable(side) || twin(side) < side) return;
       const bool up = survey_.ascends(side) != sheets_->is_reversed(faces_.face_of(side));
       edges.push_back({std::minmax(result_.fan[side], result_.fan[faces_.next(side)]),
                        up ? side : twin(side), up ? twin(side) : side});
-    }
-    std::ranges::stable_sort(edges, {}, &Edge::fans);
+    });
+    std::ranges::sort(edges, {}, [](const Edge& e) { return std::pair(e.fans, e.any()); });
     const auto found = std::ranges::adjacent_find(edges, {}, &Edge::fans);
     if (found == edges.end()) return std::nullopt;
     return std::pair(found[0], found[1]);
   }
 
+  /// Returns whether there were any. They are rare, so they are looked for in parallel first.
+  bool separate_double_edges(std::span<const Index> edges) {
+    const std::vector<Index> doubled =
+        filter(edges, [&](Index edge) { return find_double_edge(edge).has_value(); });
+    if (doubled.empty()) return false;
+    was_relabelled_.resize(survey_.soup.vertex_count());
+    for (const Index edge : edges)
+      if (was_relabelled_[survey_.from(edge)] || was_relabelled_[survey_.to(edge)] ||
+          contains(doubled, edge))
+        separate_at(edge);
+    return true;
+  }
+
   /// Where a shell touches itself along an edge, the two edges there may end in the same fans.
   /// Swapping their partners splits those fans and opens nothing; failing that, a fan is cut.
-  bool separate_double_edges(Index edge) {
-    const std::vector<Index> sides = usable_sides(edge);
-    bool changed = false;
+  void separate_at(Index edge) {
     bool may_swap = true;
-    while (const auto found = find_double_edge(sides)) {
+    while (const auto found = find_double_edge(edge)) {
       const auto [a, b] = *found;
       const auto allowed = [&](Index up, Index down) {
         return up == none || down == none || !survey_.are_stacked(up, down);
@@ -213,9 +222,7 @@ class Stitcher {
         link(cut, none);
         relabel_fans_at(cut);
       }
-      changed = true;
     }
-    return changed;
   }
 
   /// A paired side in the fans at the ends of two sides: if there is one, one that closes a crack.
@@ -239,6 +246,8 @@ class Stitcher {
   const Faces& faces_;
   const Adjacency& adjacency_;
   std::optional<Sheets> sheets_;
+  std::vector<bool> was_relabelled_;  // by spot
+  std::vector<Index> scratch_;
   Stitching result_;
 };
 
