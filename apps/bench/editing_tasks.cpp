@@ -69,7 +69,7 @@ class Desk {
   /// A command and its undo, on the document alone, as `hem edit` runs it.
   Timing command(std::string_view preparation, std::string_view line) {
     const Index start = document().steps_done();
-    run_script("select part all\nselect vertex 0");
+    run_script("select vertex 0\nselect part all\nselect vertex 0");
     run_script(preparation);
     document().tree(0);  // which the undoing of a large edit has dropped
     const Index prepared = document().steps_done();

@@ -1,7 +1,5 @@
 // Operators that add a band of quads along an outline.
 
-#include <map>
-
 #include "hem/core/edit/kit.h"
 
 namespace hem::edit {
@@ -17,28 +15,29 @@ class Region {
       for (Fan& fan : fans_at(mesh, vertex, is_member, [](Index) { return false; }))
         (is_member(mesh.face(Mesh::twin(fan[0]))) ? inner : outer).push_back(std::move(fan));
     if (outer.empty()) refuse("the faces make a whole closed shell, which has no outline");
+    outline_ = as_set(tabulate<Index>(count(outer), [&](Index i) { return outer[i][0]; }));
+    lifted_.resize(outline_.size());
   }
 
   /// Gives a fan on the outline a vertex of its own.
   Index detach(const Fan& fan, const Vec3& position) {
     const Index vertex = patch.add_vertex(position, {{mesh_.from(fan[0]), 1}});
     for (const Index h : fan) patch.relink(mesh_.corner(h), vertex);
-    lifted_[fan[0]].a = vertex;
-    lifted_[mesh_.previous(fan.back())].b = vertex;
+    lifted_[rank(outline_, fan[0])].a = vertex;
+    lifted_[rank(outline_, mesh_.previous(fan.back()))].b = vertex;
     return vertex;
   }
 
-  /// The quad between each side of the outline and where that has gone, after its face.
-  std::vector<std::pair<Index, std::array<Corner, 4>>> band() const {
-    std::vector<std::pair<Index, std::array<Corner, 4>>> quads;
-    for (const auto& [h, top] : lifted_) {
+  /// Adds the quad between each side of the outline and where that has gone.
+  void add_band(void (Patch::*add)(Index, std::span<const Corner>)) {
+    patch.reserve(count(outline_), 4 * count(outline_));
+    for (const auto [h, top] : std::views::zip(outline_, lifted_)) {
       const Index start = mesh_.corner(h);
       const Index end = mesh_.corner(mesh_.next(h));
-      quads.push_back(
-          {mesh_.face(h),
-           {{kept(mesh_, h), {mesh_.to(h), end}, {top.b, end, start}, {top.a, start}}}});
+      (patch.*add)(mesh_.face(h),
+                   std::array{kept(mesh_, h), Corner{mesh_.to(h), end}, Corner{top.b, end, start},
+                              Corner{top.a, start}});
     }
-    return quads;
   }
 
   const std::vector<Index> faces;
@@ -47,7 +46,8 @@ class Region {
 
  private:
   const Mesh& mesh_;
-  std::map<Index, Edge> lifted_;  // by half-edge of the outline
+  std::vector<Index> outline_;  // the set of its half-edges
+  std::vector<Edge> lifted_;    // where each has gone
 };
 
 /// The step that takes a vertex about one unit above each face of a fan.
@@ -80,7 +80,7 @@ void extrude(Mesh& mesh, std::span<const Index> faces, double distance) {
   };
   for (const Fan& fan : region.inner) region.patch.move_vertex(mesh.from(fan[0]), raised(fan));
   for (const Fan& fan : region.outer) region.detach(fan, raised(fan));
-  for (const auto& [parent, quad] : region.band()) region.patch.add_turned_face(parent, quad);
+  region.add_band(&Patch::add_turned_face);
   commit(mesh, region.patch);
 }
 
@@ -96,7 +96,7 @@ void inset(Mesh& mesh, std::span<const Index> faces, double width) {
     for (const Index h : fan) places.push_back({mesh.corner(h), point});
   }
   require_unfolded(mesh, std::move(places), "the inset is too wide");
-  for (const auto& [parent, quad] : region.band()) region.patch.add_face(parent, quad);
+  region.add_band(&Patch::add_face);
   commit(mesh, region.patch);
   resample(mesh, slides);
 }

@@ -12,8 +12,10 @@ Box face_bounds(const Soup& soup, Index face) {
 }
 
 FaceTree::FaceTree(const Soup& soup)
-    : tree_(soup.faces.size(), [&](Index face) { return face_bounds(soup, face); }),
-      next_(soup.faces.size(), none) {}
+    : tree_(soup.faces.size(), [&](Index face) { return face_bounds(soup, face); }) {
+  reserve_large(next_, room_for_edits(soup.faces.size()));
+  next_.resize(soup.faces.size(), none);
+}
 
 void FaceTree::update(const Soup& soup, Index face, Index neighbour) {
   const Index items = count(tree_.items());

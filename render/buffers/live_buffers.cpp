@@ -42,7 +42,9 @@ LiveBuffers::LiveBuffers(const Soup& soup, const FlattenOptions& options) : opti
   std::vector<Index> faces =
       indices_where(soup.faces.size(), [&](Index f) { return soup.faces.degree(f) > 0; });
   buffers_.origin = float_origin(soup);
-
+  reserve_large(slot_of_corner_, room_for_edits(soup.faces.corner_count()));
+  reserve_large(vertices_.first, room_for_edits(soup.vertex_count()));
+  reserve_large(triangles_.first, room_for_edits(soup.faces.size()));
   vertices_.used = 1;
   rewrite(soup, std::move(faces), [](Index) { return true; });
   std::fill_n(buffers_.positions.begin(), 3, nowhere);
