@@ -12,6 +12,12 @@ Vec3 cross_size(const Vec3& u, const Vec3& v) {
           std::abs(u.x() * v.y()) + std::abs(u.y() * v.x())};
 }
 
+/// The sign of the volume that three differences of points span, if doubles can tell; else 0.
+inline int quick_volume_sign(const Vec3& u, const Vec3& v, const Vec3& w) {
+  const Vec3 size = cross_size(u, v).array() + 1e-290;  // for products that underflow
+  return certain_sign(u.cross(v).dot(w), 0x1p-50 * size.dot(w.cwiseAbs()));
+}
+
 /// Whether `a - b` needs no rounding: the tail of Knuth's two-sum is 0.
 bool subtracts_exactly(const Vec2& a, const Vec2& b) {
   const Vec2 difference = a - b;
@@ -52,13 +58,13 @@ int orientation(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& p) {
   const Vec3 u = b - a;
   const Vec3 v = c - a;
   const Vec3 w = p - a;
-  const Vec3 size = cross_size(u, v).array() + 1e-290;  // for products that underflow
-  if (const int sign = certain_sign(u.cross(v).dot(w), 0x1p-50 * size.dot(w.cwiseAbs())))
-    return sign;
+  if (const int sign = quick_volume_sign(u, v, w)) return sign;
   if (((u.array() == 0) && (v.array() == 0) && (w.array() == 0)).any()) return 0;
   if (p == a || p == b || p == c || a == b || a == c || b == c) return 0;
   if (run_along_one_axis(u, p - c) || run_along_one_axis(v, p - b) || run_along_one_axis(w, c - b))
     return 0;
+  // If `a` is the far tip of a sliver, the differences from another point lose much less.
+  if (const int sign = quick_volume_sign(b - p, c - p, a - p)) return -sign;
   return exact_normal(a, b, c).dot(ExactVec::of(p) - ExactVec::of(a)).sign();
 }
 
