@@ -11,6 +11,13 @@ bool is_finite_face(const Soup& soup, Index face) {
                              [&](Index v) { return is_finite(soup.positions[v]); });
 }
 
+/// By what the rows hold, since equal ones may lie anywhere in a channel.
+std::strong_ordering compare_labels(const Channel& label, Index a, Index b) {
+  if (a == b || a == none || b == none) return a <=> b;
+  if (label.width == 0) return label.texts[a] <=> label.texts[b];
+  return std::strong_order(label.row(a)[0] + 0, label.row(b)[0] + 0);  // which turns -0 into 0
+}
+
 /// A face that repeats another, and how many repeat that one before it.
 struct Copy {
   Index face;
@@ -42,9 +49,8 @@ std::vector<Copy> find_copies(const Survey& survey) {
     for (Index k = 1; k < faces.degree(face) && std::is_eq(order); ++k)
       order = survey.from(a = faces.next(a)) <=> survey.from(b = faces.next(b));
     for (const Channel* label : labels)
-      if (label != nullptr && std::is_eq(order) &&
-          !label->same_rows(label->rows[face], label->rows[other]))
-        order = label->rows[face] <=> label->rows[other];
+      if (label != nullptr && std::is_eq(order))
+        order = compare_labels(*label, label->rows[face], label->rows[other]);
     return order;
   };
   Lists stacks = group_by(count(starts), survey.soup.vertex_count(),
@@ -58,7 +64,8 @@ std::vector<Copy> find_copies(const Survey& survey) {
                       });
   });
   stacks.starts = indices_where(count(starts) + 1, [&](Index i) {
-    return i == 0 || i == count(starts) || std::is_neq(compare(stacks.items[i - 1], stacks.items[i]));
+    return i == 0 || i == count(starts) ||
+           std::is_neq(compare(stacks.items[i - 1], stacks.items[i]));
   });
 
   // The copy to keep is the one on the vertices that the most faces around it use.

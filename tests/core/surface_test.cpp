@@ -162,6 +162,16 @@ TEST_CASE("a doubled face goes") {
   CHECK(repaired(with_face(box(), {3, 1, 0, 2}), "duplicate_face (1)") == box());
 }
 
+TEST_CASE("of stacked faces, one for each material stays, in whatever order they come") {
+  Soup soup = grid(1, 1);
+  for (int copy = 0; copy < 4; ++copy) soup = with_face(soup, {0, 1, 3, 2});
+  soup.attributes.set(make_channel(channel::material, Domain::face, 1, {0, 1, 0, 2, 1}));
+  CHECK(remove_duplicate_faces(soup).mended.summary() == "duplicate_face (2)");
+  const Channel& materials = *soup.attributes.find(channel::material, Domain::face);
+  CHECK(tabulate<double>(soup.faces.size(), [&](Index f) { return materials.at(f)[0]; }) ==
+        std::vector<double>{0, 1, 2});
+}
+
 TEST_CASE("a vertex that is not finite goes") {
   Soup soup = with_face(box(), {0, 1, 8});
   soup.positions.emplace_back(std::nan(""), 0, 0);
