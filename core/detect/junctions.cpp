@@ -176,10 +176,10 @@ class JunctionPairing {
                            (2 * std::numbers::pi);
       const auto label = [&](const Channel* c) { return c == nullptr ? 0 : c->rows[face]; };
       blades_.push_back({std::isfinite(turns) ? static_cast<float>(turns - std::floor(turns)) : 0,
-                        {sign * std::int64_t{label(materials_)}, sign * std::int64_t{label(groups_)},
-                         sign * std::int64_t{face}},
-                        side,
-                        opens});
+                         {sign * std::int64_t{label(materials_)},
+                          sign * std::int64_t{label(groups_)}, sign * std::int64_t{face}},
+                         side,
+                         opens});
     }
     std::ranges::sort(blades_, {}, [](const Blade& b) { return std::tie(b.angle, b.layer); });
     open_.clear();

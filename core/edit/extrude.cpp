@@ -34,9 +34,8 @@ class Region {
     for (const auto [h, top] : std::views::zip(outline_, lifted_)) {
       const Index start = mesh_.corner(h);
       const Index end = mesh_.corner(mesh_.next(h));
-      (patch.*add)(mesh_.face(h),
-                   std::array{kept(mesh_, h), Corner{mesh_.to(h), end}, Corner{top.b, end, start},
-                              Corner{top.a, start}});
+      (patch.*add)(mesh_.face(h), std::array{kept(mesh_, h), Corner{mesh_.to(h), end},
+                                             Corner{top.b, end, start}, Corner{top.a, start}});
     }
   }
 

@@ -41,6 +41,26 @@ TEST_CASE("the corners of an upright wall lie in one plane, unless one leans by 
   }
 }
 
+TEST_CASE("orientation is exact for three near points and a far one, whichever comes first") {
+  using Whole = Eigen::Vector<std::int64_t, 3>;
+  std::mt19937 random(7);
+  const auto within = [&](std::int64_t reach) {
+    std::uniform_int_distribution coordinate(-reach, reach);
+    return Whole{coordinate(random), coordinate(random), coordinate(random)};
+  };
+  for (int trial = 0; trial < 300; ++trial) {
+    const Whole u = within(3), v = within(3);
+    const Whole far = trial % 2 == 0 ? within(1LL << 50) : Whole((u + v) * (1LL << 48) + within(1));
+    const std::int64_t volume = u.cross(v).dot(far);
+    const std::array<Vec3, 4> points{Vec3::Zero(), u.cast<double>(), v.cast<double>(),
+                                     far.cast<double>()};
+    // Each turn of four points is an odd permutation.
+    for (int k = 0, sign = (volume > 0) - (volume < 0); k < 4; ++k, sign = -sign)
+      REQUIRE(orientation(points[k], points[(k + 1) % 4], points[(k + 2) % 4],
+                          points[(k + 3) % 4]) == sign);
+  }
+}
+
 TEST_CASE("a tree gives fans that lie on each other branches of their own") {
   const Soup soup =
       together({cone(500), moved(cone(500), Transform(Eigen::Translation3d(0, 0, 1e-4)))});
