@@ -15,7 +15,9 @@ bool is_finite_face(const Soup& soup, Index face) {
 std::strong_ordering compare_labels(const Channel& label, Index a, Index b) {
   if (a == b || a == none || b == none) return a <=> b;
   if (label.width == 0) return label.texts[a] <=> label.texts[b];
-  return std::strong_order(label.row(a)[0] + 0, label.row(b)[0] + 0);  // which turns -0 into 0
+  for (const auto [x, y] : std::views::zip(label.row(a), label.row(b)))
+    if (x != y) return std::strong_order(x, y);
+  return std::strong_ordering::equal;
 }
 
 /// A face that repeats another, and how many repeat that one before it.
