@@ -4,8 +4,9 @@ include(${doctest_DIR}/doctest.cmake)
 
 add_executable(hem-tests)
 hem_sources(hem-tests support/*.cpp core/*.cpp render/*.cpp apps/*.cpp)
-# It has to be the first to include doctest.
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# One has to be the first to include doctest, and the other replaces `new`.
+set_source_files_properties(support/main.cpp support/shortage.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(hem-tests PRIVATE
   HEM_PROGRAM="$<TARGET_FILE:hem>" HEM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library, and compile twice as fast like this.

@@ -57,6 +57,7 @@ class Desk {
     if (!document().body(0).is_manifold()) click("repair surface");
     spot_.emplace(document().body(0).mesh());
     lens_.camera = view::first_view({}, workspace().scene, {}, lens_.aspect());
+    start_ = document().steps_done();
     command("select face 0", "split");  // the first edit makes room in the arrays
   }
   ~Desk() {
@@ -68,7 +69,8 @@ class Desk {
 
   /// A command and its undo, on the document alone, as `hem edit` runs it.
   Timing command(std::string_view preparation, std::string_view line) {
-    const Index start = document().steps_done();
+    workspace().go_to(start_, {});  // which a task that ran out of memory has not
+    // In vertex mode, since widening the selection to all parts is slow in edge mode.
     run_script("select vertex 0\nselect part all\nselect vertex 0");
     run_script(preparation);
     document().tree(0);  // which the undoing of a large edit has dropped
@@ -77,7 +79,7 @@ class Desk {
       run_script(line);
       workspace().go_to(prepared, {});
     });
-    workspace().go_to(start, {});
+    workspace().go_to(start_, {});
     document().forget_undone();
     document().take_changes();  // all is as the buffers have it
     return timing;
@@ -160,7 +162,9 @@ class Desk {
 
   Timing perform(view::Session::Job job) {
     session_.queue(std::move(job));
-    return timed([&] { session_.advance(24h); });
+    return timed([&] {
+      if (session_.advance(24h).value().status.text == "out of memory") throw std::bad_alloc();
+    });
   }
 
   Timing click(const std::string& line) {
@@ -173,6 +177,7 @@ class Desk {
   view::Session session_;
   view::Lens lens_{Camera({}, UpAxis::y), Vec2(1280, 800)};
   std::optional<Spot> spot_;
+  Index start_ = 0;  // the steps that made the model ready
 };
 
 /// A way to prepare a selection, and the commands that suit it.

@@ -7,6 +7,7 @@
 #include "hem/core/base/sets.h"
 #include "hem/core/edit/operators.h"
 #include "hem/core/edit/values.h"
+#include "hem/core/mesh/all_or_nothing.h"
 #include "hem/core/mesh/query.h"
 #include "hem/core/repair/split_sides.h"
 
@@ -17,19 +18,6 @@ using Corner = Patch::Corner;
 template <class... Values>
 [[noreturn]] void refuse(fmt::format_string<Values...> reason, Values&&... values) {
   throw Refusal(fmt::format(reason, std::forward<Values>(values)...));
-}
-
-/// Runs the steps of an edit, and takes all of them back if one throws.
-template <class Steps>
-auto all_or_nothing(Mesh& mesh, const Steps& steps) {
-  mesh.begin_edits();
-  const Index revision = mesh.revision();
-  try {
-    return steps();
-  } catch (...) {
-    mesh.roll_back(revision);
-    throw;
-  }
 }
 
 // Each returns a set, and refuses if it is empty or names what the mesh does not have.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "hem/core/base/sets.h"
+#include "hem/core/mesh/all_or_nothing.h"
 #include "hem/core/mesh/journal.h"
 #include "hem/core/mesh/query.h"
 #include "hem/core/soup/deformation.h"
@@ -26,17 +27,28 @@ std::vector<Index> moved_vertices(const Checkpoint& before) {
 void Mesh::begin_edits() {
   if (journal_) return;
   if (!kernel_) kernel_ = std::make_unique<Kernel>();
-  kernel_->request_vertex_status();
-  kernel_->request_halfedge_status();
-  kernel_->request_edge_status();
-  kernel_->request_face_status();
-  journal_ = std::make_unique<Journal>();
-  journal_->tolerance = tolerance_for(soup_);
   std::vector<Index> held = soup_.lines.items;
   held.append_range(soup_.points);
-  journal_->held = as_set(std::move(held));
-  soup_.faces.unpack();
-  add_corner_channels();
+  journal_ = std::make_unique<Journal>(
+      Journal{.held = as_set(std::move(held)), .tolerance = tolerance_for(soup_)});
+  try {
+    kernel_->request_vertex_status();
+    kernel_->request_halfedge_status();
+    kernel_->request_edge_status();
+    kernel_->request_face_status();
+    add_corner_channels();
+    soup_.faces.unpack();
+  } catch (...) {
+    kernel_->release_vertex_status();  // OpenMesh counts even a request that ran out of memory
+    kernel_->release_halfedge_status();
+    kernel_->release_edge_status();
+    kernel_->release_face_status();
+    soup_.attributes.remove_if([&](const Channel& c) {
+      return c.domain == Domain::corner && std::ranges::contains(journal_->lent, c.name);
+    });
+    journal_.reset();
+    throw;
+  }
 }
 
 /// Making one when a seam first appears would cost that edit the whole mesh's size.
@@ -47,32 +59,27 @@ void Mesh::add_corner_channels() {
             (channel.domain == Domain::face && holds_directions(channel)));
   };
   for (const std::string& name : channel_names(soup_, may_get_seams)) {
-    corner_channel(soup_, *soup_.attributes.find(name));
     journal_->lent.push_back(name);
+    corner_channel(soup_, *soup_.attributes.find(name));
   }
 }
 
 Mesh::Change& Mesh::begin_change() {
-  begin_edits();
   return journal_->changes.emplace_back(Change{Checkpoint(soup_), edge_count()});
 }
 
 std::vector<Index> Mesh::apply(const Patch& patch) {
   patch.validate(soup_);
-  Change& change = begin_change();
-  std::vector<Index> added;
-  try {
-    added = patch.apply_in_place(soup_, change.arrays);
+  return all_or_nothing(*this, [&] {
+    Change& change = begin_change();
+    std::vector<Index> added = patch.apply_in_place(soup_, change.arrays);
     Relinker(*this, change).run();
     if (!std::ranges::all_of(added, [&](Index face) { return has_face(face); }))
       throw Refusal("a face would have no corners");
-  } catch (...) {
-    roll_back(revision() - 1);
-    throw;
-  }
-  copy_to_kernel(change);
-  update_tree(change, added, patch.parents());
-  return added;
+    copy_to_kernel(change);
+    update_tree(change, added, patch.parents());
+    return added;
+  });
 }
 
 void Mesh::set_position(Index vertex, const Vec3& position) {
@@ -87,23 +94,25 @@ void Mesh::remove_vertices(std::span<const Index> vertices) {
   for (const Index vertex : vertices)
     if (!has_vertex(vertex) || first_outgoing(vertex) != none || contains(journal_->held, vertex))
       throw Refusal(fmt::format("vertex {} is not an unused one", vertex));
-  Change& change = begin_change();
-  for (const Index vertex : vertices) {
-    change.vertices.push_back({vertex, none, false});
-    kernel_->status(handle<VertexHandle>(vertex)).set_deleted(true);
-  }
+  all_or_nothing(*this, [&] {
+    Change& change = begin_change();
+    for (const Index vertex : vertices) {
+      change.vertices.push_back({vertex, none, false});
+      kernel_->status(handle<VertexHandle>(vertex)).set_deleted(true);
+    }
+  });
 }
 
 void Mesh::set_attribute(Channel channel) {
   validate(soup_, channel);
-  Change& change = begin_change();
-  change.channels =
-      std::make_shared<Change::Channels>(Change::Channels{soup_.attributes, journal_->lent});
-  if (channel.domain != Domain::edge && std::erase(journal_->lent, channel.name) > 0)
-    soup_.attributes.remove_if(
-        [&](const Channel& c) { return c.name == channel.name && c.domain == Domain::corner; });
-  soup_.attributes.set(std::move(channel));
-  add_corner_channels();
+  all_or_nothing(*this, [&] {
+    begin_change().channels = Change::Channels{soup_.attributes, journal_->lent};
+    if (channel.domain != Domain::edge && std::erase(journal_->lent, channel.name) > 0)
+      soup_.attributes.remove_if(
+          [&](const Channel& c) { return c.name == channel.name && c.domain == Domain::corner; });
+    soup_.attributes.set(std::move(channel));
+    add_corner_channels();
+  });
 }
 
 void Mesh::set_values(std::string_view channel, std::span<const Index> corners,
@@ -113,14 +122,17 @@ void Mesh::set_values(std::string_view channel, std::span<const Index> corners,
   if (values == nullptr || values->width == 0 || numbers.size() != corners.size() * values->width ||
       std::ranges::any_of(corners, [&](Index c) { return c >= soup_.faces.corner_count(); }))
     throw Error(fmt::format("these are no values for corners in '{}'", channel));
-  Change& change = begin_change();
-  change.channel = channel;
-  Index row = none;
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    const std::span<const double> value = numbers.subspan(i * values->width, values->width);
-    if (row == none || !std::ranges::equal(value, values->row(row))) row = values->add_row(value);
-    change.rows.push_back({corners[i], std::exchange(values->rows[corners[i]], row)});
-  }
+  all_or_nothing(*this, [&] {
+    Change& change = begin_change();
+    change.channel = channel;
+    change.rows.reserve(corners.size());
+    Index row = none;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      const std::span<const double> value = numbers.subspan(i * values->width, values->width);
+      if (row == none || !std::ranges::equal(value, values->row(row))) row = values->add_row(value);
+      change.rows.push_back({corners[i], std::exchange(values->rows[corners[i]], row)});
+    }
+  });
 }
 
 /// Sets the points and the marks of deletion for what a change touched, made or rolled back.
@@ -141,7 +153,7 @@ void Mesh::copy_to_kernel(const Change& change) {
 }
 
 void Mesh::update_tree(const Change& change, std::span<const Index> added,
-                       std::span<const Index> parents) {
+                       std::span<const Index> parents) try {
   const Checkpoint& before = change.arrays;
   if (tree_ && (tree_->is_outgrown_by(face_count()) ||
                 before.moved.size() + before.replaced.size() > 64 + face_count() / 8))
@@ -153,16 +165,18 @@ void Mesh::update_tree(const Change& change, std::span<const Index> added,
     tree_->update(soup_, replaced.face, none);
   for (const Index face : faces_around(*this, moved_vertices(before)))
     tree_->update(soup_, face, none);
+} catch (const std::bad_alloc&) {
+  tree_.reset();  // it can be built again, and rolling back must not fail
 }
 
 Index Mesh::revision() const { return journal_ ? count(journal_->changes) : 0; }
 
 void Mesh::roll_back(Index revision) {
   for (; this->revision() > revision; journal_->changes.pop_back()) {
-    const Change& change = journal_->changes.back();
+    Change& change = journal_->changes.back();
     if (change.channels) {
-      soup_.attributes = change.channels->attributes;
-      journal_->lent = change.channels->lent;
+      soup_.attributes = std::move(change.channels->attributes);
+      journal_->lent = std::move(change.channels->lent);
     }
     Channel* const values = soup_.attributes.find(change.channel, Domain::corner);
     for (const auto& [corner, row] : std::views::reverse(change.rows)) values->rows[corner] = row;
@@ -200,7 +214,7 @@ Touched Mesh::touched_since(Index revision) const {
   }
   touched.faces.append_range(faces_around(*this, as_set(std::move(moved))));
   const bool is_all =
-      std::ranges::any_of(changes, [](const Change& c) { return c.channels != nullptr; });
+      std::ranges::any_of(changes, [](const Change& c) { return c.channels.has_value(); });
   for (Index face = is_all ? 0 : changes[0].arrays.face_count; face < face_count(); ++face)
     touched.faces.push_back(face);
   touched.faces = as_set(std::move(touched.faces));

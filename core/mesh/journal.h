@@ -10,7 +10,8 @@
 
 namespace hem {
 
-/// What one change overwrote. All else that it did was to append.
+/// What one change overwrote. All else that it did was to append. Each entry is made before the
+/// overwriting, so that a change can be rolled back from wherever it runs out of memory.
 struct Mesh::Change {
   struct Halfedge {
     Index halfedge, corner;
@@ -35,13 +36,13 @@ struct Mesh::Change {
   std::vector<Index> face_halfedges{};  ///< of the faces in `arrays.replaced`
   std::string channel{};
   std::vector<Row> rows{};  ///< of that corner channel
-  std::shared_ptr<const Channels> channels{};
+  std::optional<Channels> channels{};
 };
 
 struct Mesh::Journal {
-  std::vector<Change> changes;
+  std::vector<Change> changes{};
   /// The corner channels that were made only so that an edit can leave a seam in a coarser one.
-  std::vector<std::string> lent;
+  std::vector<std::string> lent{};
   std::vector<Index> held;  ///< the set of vertices that lines and points use
   Tolerance tolerance;
 };

@@ -22,7 +22,18 @@ Mesh::Mesh(const Mesh& other)
       corner_of_(other.corner_of_),
       journal_(other.journal_ ? std::make_unique<Journal>(*other.journal_) : nullptr) {}
 
-Mesh::Mesh(Mesh&& other) noexcept { swap(other); }
+Mesh::Mesh(Mesh&& other) noexcept
+    : soup_(std::move(other.soup_)),
+      kernel_(std::move(other.kernel_)),
+      corner_of_(std::move(other.corner_of_)),
+      journal_(std::move(other.journal_)),
+      tree_(std::move(other.tree_)) {
+  // Even an empty soup takes a few bytes, and undoing a step must get by without them.
+  try {
+    other.soup_ = {};
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
 
 Mesh& Mesh::operator=(Mesh other) noexcept {
   swap(other);

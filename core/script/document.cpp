@@ -1,5 +1,7 @@
 #include "hem/core/script/document.h"
 
+#include <bit>
+
 #include "hem/core/base/sets.h"
 #include "hem/core/mesh/flaws.h"
 #include "hem/core/mesh/query.h"
@@ -23,16 +25,20 @@ std::vector<Index> Document::parts_in_reach() const {
   return choice_.part ? std::vector{*choice_.part} : tabulate<Index>(part_count(), std::identity{});
 }
 
+// Whatever may run out of memory comes before the first change, or is taken back without any.
+
 void Document::choose(Choice choice, std::string line, bool stands_alone) {
+  std::vector<std::string> afresh;
+  if (stands_alone && (choice.part || part_count() > 1))
+    afresh.push_back("select part " + (choice.part ? std::to_string(*choice.part) : "all"));
+  (stands_alone ? afresh : choosing_).push_back(std::move(line));
+  if (stands_alone) choosing_ = std::move(afresh);
   choice_ = std::move(choice);
-  if (stands_alone) choosing_.clear();
-  if (stands_alone && (choice_.part || part_count() > 1))
-    choosing_.push_back("select part " + (choice_.part ? std::to_string(*choice_.part) : "all"));
-  choosing_.push_back(std::move(line));
 }
 
 Defects Document::perform(std::string line, Action action, const Progress& progress) {
   Record record{std::move(line), std::move(action), choice_, choosing_, ++versions_};
+  steps_.reserve(std::bit_ceil(done_ + 1));
   Defects flaws = run(record, progress);
   forget_undone();
   ++done_;
@@ -42,12 +48,26 @@ Defects Document::perform(std::string line, Action action, const Progress& progr
 
 void Document::undo() {
   if (done_ == 0) throw Refusal("there is nothing to undo");
-  take_back(steps_[--done_]);
+  Record& record = steps_[done_ - 1];
+  auto selection = std::pair(record.choice, record.choosing);
+  for (const auto& [part, former] : record.formers) {
+    PartChange& change = changes_[part];
+    try {
+      if (former.body)
+        change = {true};
+      else
+        note_touched(part, former.revision);
+    } catch (const std::bad_alloc&) {
+      change = {true};  // undoing is the way to get memory back
+    }
+  }
+  take_back(record);
+  std::tie(choice_, choosing_) = std::move(selection);
+  --done_;
 }
 
 void Document::redo(const Progress& progress) {
   if (done_ == count(steps_)) throw Refusal("there is nothing to redo");
-  choice_ = steps_[done_].choice;
   run(steps_[done_], progress);
   ++done_;
 }
@@ -55,6 +75,7 @@ void Document::redo(const Progress& progress) {
 Defects Document::run(Record& record, const Progress& progress) {
   notes_.clear();
   Defects flaws;
+  Choice before = std::exchange(choice_, Choice(record.choice));
   try {
     Step step(*this, record, progress);
     record.action(step);
@@ -68,6 +89,7 @@ Defects Document::run(Record& record, const Progress& progress) {
     tell(progress, "finishing", 1);
   } catch (...) {
     take_back(record);
+    choice_ = std::move(before);
     throw;
   }
   std::erase_if(choice_.by_part, [](const auto& entry) { return entry.second.empty(); });
@@ -77,16 +99,9 @@ Defects Document::run(Record& record, const Progress& progress) {
 
 void Document::take_back(Record& record) {
   for (auto& [part, former] : std::exchange(record.formers, {})) {
-    if (former.body) {
-      bodies_[part] = std::move(*former.body);
-      changes_[part] = {true};
-    }
-    if (!bodies_[part].is_manifold()) continue;
-    note_touched(part, former.revision);
-    bodies_[part].mesh().roll_back(former.revision);
+    if (former.body) bodies_[part] = std::move(*former.body);
+    if (bodies_[part].is_manifold()) bodies_[part].mesh().roll_back(former.revision);
   }
-  choice_ = record.choice;
-  choosing_ = record.choosing;
 }
 
 Touched Document::note_touched(Index part, Index revision) {
@@ -98,8 +113,7 @@ Touched Document::note_touched(Index part, Index revision) {
 
 std::map<Index, PartChange> Document::take_changes() {
   for (auto& [part, change] : changes_)
-    change.touched = {as_set(std::move(change.touched.faces)),
-                      as_set(std::move(change.touched.vertices))};
+    change.touched = {as_set(change.touched.faces), as_set(change.touched.vertices)};
   return std::exchange(changes_, {});
 }
 

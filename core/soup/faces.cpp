@@ -45,14 +45,18 @@ void Faces::push_back(std::span<const Index> polygon) {
 
 void Faces::unpack() {
   if (!is_packed_) return;
-  reserve_large(face_of_, room_for_edits(corner_count()));
-  reserve_large(stretches_, room_for_edits(size()));
-  face_of_.resize(corner_count());
-  stretches_.resize(size());
+  std::vector<Index> face_of;
+  std::vector<Stretch> stretches;
+  reserve_large(face_of, room_for_edits(corner_count()));
+  reserve_large(stretches, room_for_edits(size()));
+  face_of.resize(corner_count());
+  stretches.resize(size());
   parallel_for(size(), [&](Index face) {
-    stretches_[face] = {3 * face, 3 * face + 3};
-    std::fill_n(face_of_.begin() + stretches_[face].first, 3, face);
+    stretches[face] = {3 * face, 3 * face + 3};
+    std::fill_n(face_of.begin() + stretches[face].first, 3, face);
   });
+  face_of_ = std::move(face_of);
+  stretches_ = std::move(stretches);
   is_packed_ = false;
 }
 

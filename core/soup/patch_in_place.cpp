@@ -70,6 +70,7 @@ std::vector<Index> Patch::apply_in_place(Soup& soup, Checkpoint& before) const {
   changed.append_range(reversed_);
   for (const Corner& relink : relinks_) changed.push_back(faces.face_of(relink.source));
   changed = as_set(std::move(changed));
+  before.replaced.reserve(changed.size());  // so that no face is replaced without a record
   std::vector<Corner> made;
   std::vector<Index> ring;
   for (const Index face : changed) {

@@ -1,6 +1,7 @@
 // The editor's logic, driven as a person would drive it but without a window.
 
 #include "hem/apps/view/editor/controls.h"
+#include "hem/core/io/read.h"
 #include "hem/core/io/write.h"
 #include "hem/core/soup/measure.h"
 #include "hem/tests/support/scratch.h"
@@ -48,6 +49,23 @@ struct Desk {
   view::Editor editor{{.direction = {0, 0}}};
   view::Controls controls{editor};
 };
+
+TEST_CASE("changes are rescued into a new file, even while a job runs") {
+  Desk desk(box());
+  desk.scratch.write("a-rescued-1.obj", "an earlier one");
+  const std::string original = desk.scratch.read("a.obj");
+  desk.editor.run({"select face 0", "poke"});
+  desk.settle();
+  desk.editor.session.queue([](auto&, const Progress& progress) -> view::Status {
+    for (;;) tell(progress, "waiting");
+  });
+  desk.editor.session.advance({});
+  const Path rescued = desk.editor.session.release()->rescue();
+  CHECK(rescued == desk.scratch / "a-rescued-2.obj");
+  CHECK(read_model(rescued).parts[0].soup.faces.size() == 9);
+  CHECK(desk.scratch.read("a.obj") == original);
+  CHECK(desk.scratch.read("a-rescued-1.obj") == "an earlier one");
+}
 
 TEST_CASE("clicks and boxes select what is seen") {
   Desk desk(box());

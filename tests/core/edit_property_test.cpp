@@ -11,6 +11,7 @@
 #include "hem/core/script/select.h"
 #include "hem/core/soup/measure.h"
 #include "hem/tests/support/meshes.h"
+#include "hem/tests/support/shortage.h"
 #include "hem/tests/support/support.h"
 
 namespace hem::test {
@@ -294,6 +295,56 @@ TEST_CASE("any sequence of edits keeps a manifold of the predicted topology, and
                  together({without(triangulated(torus(4, 4)), {0}),
                            without(box({4, 0, 0}, {5, 1, 1}), {0, 1})})},
                 names, step_count() * 3 / 4, false);
+}
+
+/// Runs a line with memory running out later each time, until it gets through. Returns how often
+/// it failed, which must leave all as it was.
+int run_on_short_memory(Document& document, const std::string& line) {
+  const auto state = [&] {
+    const edit::Body& body = document.body(0);
+    return std::tuple(body.to_soup(), links_of(body.mesh()), document.choice(), document.script());
+  };
+  const auto before = state();
+  const Index version = document.version();
+  int failures = 0;
+  for (Index allocations = 0;; allocations += 1 + allocations / 100, ++failures) {
+    INFO("'", line, "' with ", allocations, " allocations, after:\n", document.script());
+    document.tree(0);
+    try {
+      const Shortage shortage(allocations);
+      edit::run_command(document, line);
+      return failures;
+    } catch (const Refusal&) {
+      return failures;
+    } catch (const std::bad_alloc&) {
+      if (document.version() != version) return failures;  // only its reply is missing
+    }
+    REQUIRE(state() == before);
+    REQUIRE(fault_of(document.body(0).mesh()) == "");
+  }
+}
+
+TEST_CASE("an edit, undo or redo that runs out of memory changes nothing, and can be tried again") {
+  int failures = 0;
+  for (unsigned seed = 0; const edit::Command& command : edit::commands()) {
+    if (command.name == "remesh") continue;  // to a random length, it is too slow to repeat
+    for (const Soup& soup :
+         {with_vertex_values(triangulated(box())), with_charts(without(grid(4, 3), {5}), 2)}) {
+      Monkey fed(soup, ++seed, false);
+      Monkey starved(soup, seed, false);
+      const std::string line = fed.prepare(command);
+      starved.prepare(command);
+      for (const std::string& each :
+           std::array<std::string, 5>{line, "undo", "select all", "redo", "undo"}) {
+        error_of([&] { edit::run_command(fed.document, each); });
+        failures += run_on_short_memory(starved.document, each);
+        INFO(each, ", after:\n", fed.document.script());
+        REQUIRE(starved.mesh().to_soup() == fed.mesh().to_soup());
+        REQUIRE(starved.document.script() == fed.document.script());
+      }
+    }
+  }
+  CHECK(failures > 1000);
 }
 
 TEST_CASE("linear UVs stay linear, chart by chart, under edits that leave the surface in place") {

@@ -44,6 +44,11 @@ void Session::cancel() {
   worker_.cancel();
 }
 
+std::unique_ptr<Workspace> Session::release() {
+  worker_.stop();
+  return std::move(workspace_);
+}
+
 Session::Outcome Session::run(const Job& job, const Progress& progress) {
   Outcome outcome;
   const Workspace* const before = workspace_.get();

@@ -51,6 +51,8 @@ class Session {
 
   /// Null while a job has it.
   Workspace* workspace() { return worker_.is_busy() ? nullptr : workspace_.get(); }
+  /// Stops all work and hands the workspace over, which ends the session.
+  std::unique_ptr<Workspace> release();
 
  private:
   Outcome run(const Job& job, const Progress& progress);

@@ -38,6 +38,11 @@ class Worker {
   }
 
   void cancel() { is_cancelled_ = true; }
+  /// Cancels the job, waits for it, and drops its result.
+  void stop() {
+    cancel();
+    result_ = {};
+  }
   /// What the job last said that it does, and how far that is.
   std::pair<std::string, double> stage() const {
     const std::scoped_lock lock(mutex_);

@@ -87,6 +87,17 @@ Status Workspace::save(const Path& path) {
   return {fmt::format("Written, but {}", fmt::join(notes, "; ")), Status::Tone::warning};
 }
 
+Path Workspace::rescue() {
+  buffers.clear();
+  for (int number = 1;; ++number) {
+    Path path = file.parent_path() / fmt::format("{}-rescued-{}{}", file.stem().string(), number,
+                                                 file.extension().string());
+    if (std::filesystem::exists(std::filesystem::symlink_status(path))) continue;
+    save(path);
+    return path;
+  }
+}
+
 Status Workspace::save_script(const Path& path) const {
   Outputs outputs;
   outputs.create(path).write(document.script());

@@ -34,6 +34,8 @@ class Workspace {
   /// Writes the model. Unless that is an export, the file becomes the workspace's own.
   Status save(const Path& path);
   Status save_script(const Path& path) const;
+  /// For when the editor cannot go on: frees the buffers, and saves to a new file beside its own.
+  Path rescue();
   bool is_modified() const { return document.version() != saved_version_; }
   /// Whether saving in place would lose something that hem could not read.
   bool may_overwrite() const {

@@ -6,6 +6,7 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <fmt/format.h>
 
+#include "hem/apps/cli/console.h"
 #include "hem/apps/view/ui/dialogs.h"
 #include "hem/apps/view/ui/events.h"
 #include "hem/apps/view/ui/panels.h"
@@ -102,6 +103,8 @@ class Shell {
         glfwWaitEvents();
     }
   }
+
+  std::unique_ptr<Workspace> release() { return editor_.session.release(); }
 
  private:
   void draw_frame() {
@@ -242,6 +245,17 @@ class Shell {
 
 }  // namespace
 
-void show(const Path& file, const Settings& settings) { Shell(settings).run(file); }
+void show(const Path& file, const Settings& settings) {
+  auto shell = std::make_unique<Shell>(settings);
+  try {
+    shell->run(file);
+  } catch (...) {
+    const std::unique_ptr<Workspace> workspace = shell->release();
+    shell.reset();  // saving may need its memory
+    if (workspace->is_modified())
+      cli::warn("the unsaved changes are in " + workspace->rescue().string());
+    throw;
+  }
+}
 
 }  // namespace hem::view
