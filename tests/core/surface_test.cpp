@@ -172,6 +172,12 @@ TEST_CASE("of stacked faces, one for each material stays, in whatever order they
         std::vector<double>{0, 1, 2});
 }
 
+TEST_CASE("stacked faces whose groups differ in any number both stay") {
+  Soup soup = with_face(with_face(grid(1, 1), {0, 1, 3, 2}), {0, 1, 3, 2});
+  soup.attributes.set(make_channel(channel::group, Domain::face, 2, {7, 1, 7, 2, 7, 1}));
+  CHECK(remove_duplicate_faces(soup).mended.summary() == "duplicate_face (1)");
+}
+
 TEST_CASE("a vertex that is not finite goes") {
   Soup soup = with_face(box(), {0, 1, 8});
   soup.positions.emplace_back(std::nan(""), 0, 0);

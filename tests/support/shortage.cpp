@@ -9,14 +9,22 @@ namespace {
 constexpr std::size_t plenty = std::numeric_limits<std::size_t>::max();
 thread_local std::size_t allocations_left = plenty;
 
+#ifdef NDEBUG
+constexpr std::size_t spared_bytes = 0;
+#else
+constexpr std::size_t spared_bytes = 48;  // OpenMesh's assertions copy the names of types
+#endif
+
 }  // namespace
 
 hem::test::Shortage::Shortage(std::size_t allocations) { allocations_left = allocations; }
 hem::test::Shortage::~Shortage() { allocations_left = plenty; }
 
 void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-  if (allocations_left == 0) return nullptr;
-  --allocations_left;
+  if (size > spared_bytes) {
+    if (allocations_left == 0) return nullptr;
+    --allocations_left;
+  }
   return std::malloc(size);
 }
 
